@@ -1,0 +1,1 @@
+"""The release format and its loader, training runs, evaluation and the report."""

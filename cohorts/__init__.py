@@ -1,0 +1,1 @@
+"""Who, when and what happened: eligibility, prediction time, labels, splits and attrition."""

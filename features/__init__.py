@@ -1,0 +1,1 @@
+"""The visibility rule, then tables, tokens and trajectories from visible events alone."""

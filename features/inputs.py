@@ -1,0 +1,25 @@
+"""What an encoder may see of some samples. There are no labels here."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Inputs:
+    samples: pl.DataFrame  # sample_id, prediction_time; its order is the order of every encoded array
+    features: pl.DataFrame  # sample_id and one column per feature, in the same order
+    events: pl.LazyFrame  # sample_id, time, available_at, code, value, for these samples alone
+    codes: pl.DataFrame  # the release's codes.parquet
+
+    def __len__(self) -> int:
+        return self.samples.height
+
+    def take(self, rows: NDArray[np.integer]) -> Self:
+        """The samples at these distinct positions."""
+        samples = self.samples[rows]
+        events = self.events.filter(pl.col("sample_id").is_in(samples["sample_id"].implode()))
+        return replace(self, samples=samples, features=self.features[rows], events=events)

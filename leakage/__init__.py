@@ -1,0 +1,1 @@
+"""Checks that try to prove a release holds something from the future."""

@@ -1,0 +1,1 @@
+"""One architecture per file behind one interface. Arrays in, probabilities out."""

@@ -1,0 +1,69 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from periop.files import lock, written_aside
+
+PATIENTS = 600
+
+
+def open_data(name):
+    if "PERIOP_DATA" not in os.environ:
+        pytest.skip("set PERIOP_DATA to the folder that holds the open data sets")
+    return Path(os.environ["PERIOP_DATA"]).resolve() / name
+
+
+@pytest.fixture(scope="session")
+def mimic_demo():
+    return open_data("mimic-iv-demo")
+
+
+@pytest.fixture(scope="session")
+def eicu_demo():
+    return open_data("eicu-demo")
+
+
+@pytest.fixture(scope="session")
+def vitaldb_data():
+    return open_data("vitaldb")
+
+
+@pytest.fixture(scope="session")
+def ahrq_tables():
+    return open_data("reference")
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """A folder for what is built once, and shared by every pytest-xdist worker."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def hospital(shared):
+    """A small synthetic hospital. Read-only."""
+    from periop.sources.synthetic.hospital import write_hospital
+
+    folder = shared / "hospital"
+    with lock(folder):
+        if not folder.exists():
+            with written_aside(folder) as draft:
+                write_hospital(draft, patients=PATIENTS, seed=0)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def out(shared, hospital):
+    """An output folder with the strict release of every cohort of `hospital`. Read-only."""
+    from periop.benchmarks.build import build_release
+    from periop.cohorts.spec import load_specs
+    from periop.sources.staging import stage
+
+    folder = shared / "out"
+    with lock(folder):
+        for spec in load_specs().values():
+            staged = stage(spec.source, hospital / spec.source, folder / "staged", recordings=spec.needs_recordings)
+            build_release(spec, staged, folder)
+    return folder

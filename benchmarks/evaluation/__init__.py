@@ -1,0 +1,1 @@
+"""From a release's predictions to its scores, comparisons, subgroups and curves."""

@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn import metrics as sk
+from sklearn.calibration import calibration_curve
+
+from periop.benchmarks.statistics import curves, metrics
+from periop.benchmarks.statistics.bootstrap import Resamples
+from periop.benchmarks.statistics.delong import delong
+from periop.benchmarks.statistics.significance import holm, nadeau_bengio, odds_ratio
+
+Y = np.arange(10) < 4
+A = np.array([0.9, 0.8, 0.4, 0.3, 0.7, 0.3, 0.2, 0.15, 0.1, 0.05])
+B = np.array([0.6, 0.5, 0.1, 0.35, 0.55, 0.4, 0.3, 0.25, 0.1, 0.15])
+
+
+def test_delong_equals_the_worked_example():
+    aurocs = delong(Y, np.arange(10), [A[None], B[None]])
+    assert aurocs.values == pytest.approx([0.895833, 0.645833], abs=1e-6)
+    assert aurocs.covariance.ravel() == pytest.approx([0.010590, 0.014583, 0.014583, 0.048553], abs=1e-6)
+    assert aurocs.z_scores()[0, 1] == pytest.approx(1.443933, abs=1e-6)
+    assert aurocs.p_values()[0, 1] == pytest.approx(0.148758, abs=1e-6)
+
+
+def test_models_that_rank_alike_do_not_differ():
+    assert delong(Y, np.arange(10), [A[None], A[None] / 2]).p_values()[0, 1] == 1
+
+
+def test_neither_copies_of_a_patient_nor_copies_of_a_run_add_evidence():
+    once = delong(Y, np.arange(10), [A[None], B[None]])
+    copied = delong(np.tile(Y, 3), np.tile(np.arange(10), 3), [np.tile(A, (5, 3)), np.tile(B, (2, 3))])
+    assert copied.covariance == pytest.approx(once.covariance)
+
+
+def test_clustered_delong_agrees_with_the_bootstrap_when_a_patient_has_both_outcomes():
+    generator = np.random.default_rng(0)
+    patients = np.repeat(np.arange(150), 8)
+    outcome = generator.random(1200) < 0.4
+    risk = generator.normal(size=150)[patients] * np.where(outcome, 1, -1) + outcome + generator.normal(size=1200) / 3
+    resampled = Resamples(patients).draw([metrics.ranking(outcome, risk)])[0]["auroc"].std()
+    assert delong(outcome, patients, [risk[None]]).covariance.item() ** 0.5 == pytest.approx(resampled, rel=0.08)
+    assert delong(outcome, np.arange(1200), [risk[None]]).covariance.item() ** 0.5 < resampled / 2
+
+
+def test_nadeau_bengio_equals_the_worked_example():
+    differences = np.array([0.02, 0.01, 0.03, 0, 0.04, 0.02, 0.01, 0.03, 0.02, 0.02])
+    assert nadeau_bengio(differences, 1 / 9) == pytest.approx((0.02, 0.007998, 0.032002, 3.769685, 0.002209), abs=1e-6)
+    assert nadeau_bengio(-differences, 0).p == pytest.approx(
+        stats.ttest_1samp(-differences, 0, alternative="greater")[1]
+    )
+    assert np.isnan(nadeau_bengio(np.zeros(10), 1 / 9).p)
+
+
+def test_holm_steps_down_and_never_reorders():
+    assert holm(np.array([0.01, 0.04, 0.03, 0.005, 0.9])) == pytest.approx([0.04, 0.09, 0.09, 0.025, 0.9])
+    assert holm(np.array([np.nan, 0.01, 0.6])) == pytest.approx([np.nan, 0.03, 1], nan_ok=True)
+
+
+def test_odds_ratio_equals_scipy():
+    expected = stats.contingency.odds_ratio([[68, 244], [315, 3105]], kind="sample")
+    assert odds_ratio(68, 312, 315, 3420) == pytest.approx((expected.statistic, *expected.confidence_interval()))
+    assert np.isnan(odds_ratio(0, 20, 5, 50)).all()
+
+
+def test_net_benefit_equals_the_worked_example():
+    model, everyone = (dict(zip(*curves.net_benefit(Y, risk), strict=True)) for risk in (A, np.ones(10)))
+    assert [model[0.2], everyone[0.2], model[0.5], everyone[0.5]] == pytest.approx([0.325, 0.25, 0.1, -0.2])
+
+
+def test_curves_have_the_areas_and_groups_of_scikit_learn():
+    generator = np.random.default_rng(0)
+    risk = generator.random(2000)
+    outcome = generator.random(2000) < risk**2
+    for tied in (risk, risk.round(1)):
+        assert sk.auc(*curves.roc(outcome, tied)) == pytest.approx(sk.roc_auc_score(outcome, tied), abs=0.003)
+        area = curves.precision_recall(outcome, tied)[1].mean()
+        assert area == pytest.approx(sk.average_precision_score(outcome, tied), abs=0.01)
+    observed, predicted = calibration_curve(outcome, risk, n_bins=10, strategy="quantile")
+    assert np.array(curves.calibration(outcome, risk)) == pytest.approx(np.array([predicted, observed]))
+
+
+def test_the_order_of_tied_rows_cannot_bend_the_calibration_curve():
+    assert curves.calibration(np.arange(40) < 10, np.full(40, 0.3))[1] == pytest.approx([0.25] * 4)
+
+
+def test_kaplan_meier_equals_scipy():
+    generator = np.random.default_rng(0)
+    days, is_event, at = generator.integers(0, 20, 200) * 1.0, generator.random(200) < 0.4, np.arange(20.0)
+    free, followed = curves.kaplan_meier(days, is_event, at)
+    assert free == pytest.approx(stats.ecdf(stats.CensoredData.right_censored(days, ~is_event)).sf.evaluate(at))
+    assert followed.tolist() == [(days >= day).sum() for day in at]

@@ -1,0 +1,1 @@
+"""Finding a dump's files and turning them into typed Parquet."""

@@ -1,0 +1,188 @@
+"""Giving a column its declared type, from text or from whatever type another tool chose, without changing a value."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from periop.errors import PeriopError
+from periop.sources.schema import ColumnType, Table
+
+ARROW_TYPES: dict[ColumnType, pa.DataType] = {
+    "BIGINT": pa.int64(),
+    "DOUBLE": pa.float64(),
+    "TIMESTAMP": pa.timestamp("us"),
+    "VARCHAR": pa.string(),
+}
+BLANKS = ["", "NA", "NULL", "\\N", "NaN", "nan"]  # how R, databases and pandas write a missing value
+MAX_CELL_BYTES = 10_000
+UTC_NAMES = ("UTC", "Etc/UTC", "GMT", "Z", "+00:00")
+
+NOT_A_NUMBER = "is not a number. Write numbers like 1234.5: a decimal point, no decimal comma, grouping or unit"
+NOT_WHOLE = "is not a whole number. Correct it, or export the column again as integers"
+NOT_A_TIME = (
+    "is not a date and time as the source writes them. Write it year first with no time zone, like "
+    "2150-03-31 14:05:00, since day and month cannot be told apart otherwise"
+)
+NOT_A_DATE = "should be a date but has a time of day, so a tool has shifted it between time zones. Export it unshifted"
+NOT_A_CODE = (
+    "is not an ICD code as the source writes them: 3 to 7 characters, no dot. A tool that takes codes for numbers "
+    "drops their leading zeros (0066 becomes 66). Export the column again as text"
+)
+
+
+class BadCell(Exception):
+    """A cell that cannot be staged. The reader, which knows where the row came from, reports it."""
+
+    def __init__(self, row: int, problem: str, column: str | None = None) -> None:
+        self.row, self.problem, self.column = row, problem, column
+
+    def at(self, file: Path, place: str) -> PeriopError:
+        column = f", column {self.column}" if self.column else ""
+        return PeriopError(f"{file}, {place}{column}: {self.problem}.")
+
+
+def arrow_schema(table: Table) -> pa.Schema:
+    return pa.schema({name: ARROW_TYPES[kind] for name, kind in table.columns.items()})
+
+
+def column_positions(header: Sequence[str], table: Table, where: str) -> dict[str, int]:
+    """Where each declared column stands in a file, whatever the order and letter case."""
+    names = [name.strip().lower() for name in header]
+    if missing := [name for name in table.columns if name not in names]:
+        raise PeriopError(
+            f"{where}: missing column{'s' * (len(missing) > 1)} {', '.join(missing)}. Use the table as PhysioNet "
+            "ships it, or export it again with every column under its original name."
+        )
+    if repeated := [name for name in table.columns if names.count(name) > 1]:
+        raise PeriopError(f"{where}: more than one column is named {repeated[0]}. Remove or rename the extra one.")
+    return {name: names.index(name) for name in table.columns}
+
+
+def typed_rows(raw: pa.Table, table: Table) -> pa.Table:
+    """`raw`, whose columns are the declared ones in order, typed and checked. Wholly blank rows are left out."""
+    columns = {}
+    for name, cells in zip(table.columns, raw.columns, strict=True):
+        try:
+            columns[name] = _typed_column(
+                cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks(), name, table
+            )
+        except BadCell as bad:
+            raise BadCell(bad.row, bad.problem, name) from None
+    return _without_blank_rows(pa.table(columns), table)
+
+
+def _without_blank_rows(rows: pa.Table, table: Table) -> pa.Table:
+    gaps = [name for name in table.filled if rows[name].null_count]
+    if not gaps:
+        return rows
+    used = pa.repeat(False, rows.num_rows)
+    for cells in rows.columns:
+        used = pc.or_(used, cells.is_valid())
+    for name in gaps:
+        if (row := pc.index(pc.and_(used, rows[name].is_null()), True).as_py()) >= 0:
+            raise BadCell(row, "the cell is blank, which this one never is. Fill it in or remove the row", name)
+    return rows.filter(used)
+
+
+def _typed_column(cells: pa.Array, name: str, table: Table) -> pa.Array:
+    kind = table.columns[name]
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
+    if cells.null_count == len(cells):
+        return pa.nulls(len(cells), ARROW_TYPES[kind])
+    if name in table.codes:
+        return _codes(cells)
+    typed = {"BIGINT": _integers, "DOUBLE": _numbers, "TIMESTAMP": _times, "VARCHAR": _text}[kind](cells)
+    if name in table.dates:
+        _refuse(pc.not_equal(typed, pc.floor_temporal(typed, unit="day")), typed, NOT_A_DATE)
+    if pattern := table.patterns.get(name):
+        _require_match(typed, pattern, f"is not written as the source writes it ({pattern}). Correct it")
+    return typed
+
+
+def _text(cells: pa.Array) -> pa.Array:
+    if pa.types.is_boolean(cells.type):
+        return pc.if_else(cells, "True", "False")
+    text = pc.utf8_trim_whitespace(_cast(cells, pa.string(), "is not UTF-8 text. Save the file as UTF-8"))
+    lengths = pc.binary_length(text)
+    if (pc.max(lengths).as_py() or 0) > MAX_CELL_BYTES:
+        _refuse(pc.greater(lengths, MAX_CELL_BYTES), text, f"is over the limit of {MAX_CELL_BYTES:,} bytes. Shorten it")
+    blank = pc.is_in(text, pa.array(BLANKS))
+    return pc.if_else(blank, None, text) if blank.true_count else text
+
+
+def _codes(cells: pa.Array) -> pa.Array:
+    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type) or pa.types.is_decimal(cells.type):
+        _refuse(cells.is_valid(), cells, f"is stored as a number, so it {NOT_A_CODE}")
+    codes = pc.ascii_upper(_text(cells))
+    _require_match(codes, "[0-9A-Z]{3,7}", NOT_A_CODE)
+    return codes
+
+
+def _numbers(cells: pa.Array) -> pa.Array:
+    # By way of text, a decimal or a 32-bit float becomes the double that its digits name: 1.1, not 1.10000002.
+    exact = cells.type == pa.float64() or pa.types.is_integer(cells.type) or pa.types.is_boolean(cells.type)
+    numbers = _cast(cells if exact else _text(cells), pa.float64(), NOT_A_NUMBER)
+    finite = pc.is_finite(numbers)
+    if not finite.false_count:
+        return numbers
+    _refuse(pc.is_inf(numbers), cells, NOT_A_NUMBER)
+    return pc.if_else(finite, numbers, None)
+
+
+def _integers(cells: pa.Array) -> pa.Array:
+    if pa.types.is_integer(cells.type):
+        return _cast(cells, pa.int64(), NOT_WHOLE)
+    # pandas writes ids as floats once a column has a gap. That is harmless while the float holds every digit.
+    numbers = _numbers(cells)
+    exact_below = 2.0**24 if cells.type == pa.float32() else 2.0**53
+    rounded = "is too large for the float that held it, so it may be rounded. Export the column again as integers"
+    _refuse(pc.greater_equal(pc.abs(numbers), exact_below), cells, rounded)
+    return _cast(numbers, pa.int64(), NOT_WHOLE)
+
+
+def _times(cells: pa.Array) -> pa.Array:
+    """The sources' clocks have no zone. Tools that insist on one label them UTC, which changes no digit."""
+    if pa.types.is_timestamp(cells.type) and cells.type.tz not in (None, *UTC_NAMES):
+        zoned = f"is in time zone {cells.type.tz}, so the original clock time is unknown. Export it without a zone"
+        _refuse(cells.is_valid(), cells, zoned)
+    if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
+        return cells.cast(pa.timestamp("us"), safe=False)
+    text = pc.replace_substring_regex(_text(cells), r"(:\d\d(?:\.\d{1,6})?)\d* ?(?:Z|UTC|\+00(?::?00)?)?$", r"\1")
+    return _cast(text, pa.timestamp("us"), NOT_A_TIME)
+
+
+def _cast(cells: pa.Array, to: pa.DataType, problem: str) -> pa.Array:
+    """Cast, or halve the column until the first cell that will not cast is found."""
+    try:
+        return cells.cast(to)
+    except pa.ArrowNotImplementedError as error:
+        raise BadCell(0, f"has the type {cells.type}. Export it as plain text, numbers or times") from error
+    except pa.ArrowInvalid as error:
+        good, bad = 0, len(cells)
+        while bad - good > 1:
+            middle = (good + bad) // 2
+            try:
+                cells[good:middle].cast(to)
+                good = middle
+            except pa.ArrowInvalid:
+                bad = middle
+        raise BadCell(good, f"{_shown(cells[good])} {problem}") from error
+
+
+def _require_match(text: pa.Array, pattern: str, problem: str) -> None:
+    _refuse(pc.invert(pc.match_substring_regex(text, f"^(?:{pattern})$")), text, problem)
+
+
+def _refuse(wrong: pa.Array, cells: pa.Array, problem: str) -> None:
+    if wrong.true_count:
+        row = pc.index(wrong, True).as_py()
+        raise BadCell(row, f"{_shown(cells[row])} {problem}")
+
+
+def _shown(cell: pa.Scalar) -> str:
+    value = cell.as_py()
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return repr(text if len(text) <= 40 else text[:40] + "...")

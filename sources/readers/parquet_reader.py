@@ -1,0 +1,33 @@
+"""Streaming a Parquet file, made by any tool, as typed rows."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from periop.errors import PeriopError
+from periop.sources.readers.cells import BadCell, column_positions, typed_rows
+from periop.sources.schema import Table
+
+BATCH_ROWS = 65_536
+
+
+def read_parquet(file: Path, table: Table) -> Iterator[tuple[pa.Table, int]]:
+    """Each batch's typed rows, and how many blank rows were left out of it."""
+    rows_before = 0
+    with file.open("rb") as stream:
+        try:
+            parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us")
+            header = parquet.schema_arrow.names
+            names = [header[position] for position in column_positions(header, table, str(file)).values()]
+            for batch in parquet.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
+                rows = typed_rows(pa.table(batch.select(names)), table)
+                yield rows, batch.num_rows - rows.num_rows
+                rows_before += batch.num_rows
+        except BadCell as bad:
+            raise bad.at(file, f"row {rows_before + bad.row + 1}") from None
+        except (pa.ArrowInvalid, OSError) as error:
+            raise PeriopError(
+                f"{file}: truncated, corrupt or not Parquet ({error}). Copy or export it again."
+            ) from error

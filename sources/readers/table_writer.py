@@ -1,0 +1,83 @@
+"""Copying one raw table into typed Parquet, in bounded memory."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from threading import Event
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from periop.errors import PeriopError
+from periop.sources.readers.cells import arrow_schema
+from periop.sources.readers.csv_reader import read_csv
+from periop.sources.readers.dump import content_hash, parts
+from periop.sources.readers.parquet_reader import read_parquet
+from periop.sources.readers.receipts import Contents
+from periop.sources.schema import Table
+
+ROW_GROUP_ROWS = 200_000
+
+
+class Interrupted(Exception):
+    """Staging was abandoned, because another table failed or the user pressed Ctrl-C."""
+
+
+def copy_table(raw: Path, table: Table, target: Path, stop: Event) -> Contents:
+    contents = Contents()
+    contents.rows = write_rows(_read(raw, table, contents), table, target, stop)
+    if table.unique:
+        _require_unique(raw, target, table.unique)
+    return contents
+
+
+def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Event) -> int:
+    """Write batches as one Parquet file, tuned for the speed of writing, and count their rows."""
+    total, pending = 0, []
+    with (
+        target.open("wb") as stream,
+        pq.ParquetWriter(
+            stream,
+            arrow_schema(table),
+            compression="lz4",
+            use_dictionary=[name for name, kind in table.columns.items() if kind == "VARCHAR"],
+            write_statistics=[name for name, kind in table.columns.items() if kind == "BIGINT"],
+        ) as writer,
+    ):
+        for batch in batches:
+            if stop.is_set():
+                raise Interrupted
+            total += batch.num_rows
+            pending.append(batch)
+            if sum(map(len, pending)) >= ROW_GROUP_ROWS:
+                writer.write_table(pa.concat_tables(pending))
+                pending = []
+        if pending:
+            writer.write_table(pa.concat_tables(pending))
+    return total
+
+
+def _read(raw: Path, table: Table, contents: Contents) -> Iterator[pa.Table]:
+    """The table's rows. Fills in `contents` on the way."""
+    digest = hashlib.sha256()
+    is_csv = raw.suffix.lower() in (".csv", ".gz")
+    for file in parts(raw):
+        try:
+            for rows, blank_rows in read_csv(file, table, digest) if is_csv else read_parquet(file, table):
+                contents.blank_rows += blank_rows
+                yield rows
+        except OSError as error:
+            raise PeriopError(f"{file} cannot be read: {error.strerror}. Check the file and its disk.") from error
+    contents.sha256 = digest.hexdigest() if is_csv else content_hash(raw)
+
+
+def _require_unique(raw: Path, staged: Path, column: str) -> None:
+    with staged.open("rb") as stream:
+        counts = pc.value_counts(pq.ParquetFile(stream).read([column])[column])
+    repeated = counts.filter(pc.greater(counts.field("counts"), 1))
+    if len(repeated):
+        raise PeriopError(
+            f"{raw}, column {column}: {repeated[0]['values']} is on {repeated[0]['counts']} rows, but names one row "
+            f"in the source ({len(repeated):,} such in all). Remove the duplicates, or download the table again."
+        )

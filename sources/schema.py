@@ -1,0 +1,36 @@
+"""The raw tables that periop reads from each source, as declared in `<source>/tables.yaml`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+Source = Literal["mimic", "eicu", "vitaldb"]
+ColumnType = Literal["BIGINT", "DOUBLE", "TIMESTAMP", "VARCHAR"]
+
+SOURCE_NAMES: dict[Source, str] = {"mimic": "MIMIC-IV", "eicu": "eICU", "vitaldb": "VitalDB"}
+# The unit whose events can be put in order. Every table about patients carries this column.
+TIMELINE_KEY: dict[Source, str] = {"mimic": "subject_id", "eicu": "patientunitstayid", "vitaldb": "caseid"}
+
+
+class Table(BaseModel):
+    """The columns staged from one raw table, and what every real copy of it obeys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    columns: dict[str, ColumnType]
+    required: bool = False
+    filled: tuple[str, ...] = ()  # columns that are never blank
+    unique: str | None = None  # a column that names each row
+    codes: tuple[str, ...] = ()  # ICD codes, which lose their leading zeros when a tool takes them for numbers
+    dates: tuple[str, ...] = ()  # times that are always a midnight
+    patterns: dict[str, str] = {}  # text columns with a fixed spelling, as a regular expression
+    recorded: bool = False  # summarised from .vital recordings, not read from a table
+
+
+@cache
+def tables(source: Source) -> dict[str, Table]:
+    declared = yaml.safe_load((Path(__file__).parent / source / "tables.yaml").read_text(encoding="utf-8"))
+    return {name: Table.model_validate(table) for name, table in declared.items()}

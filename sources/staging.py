@@ -1,0 +1,111 @@
+"""From a raw dump to typed Parquet, one file per table, reused while the input is unchanged."""
+
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+from threading import Event
+
+from pydantic import BaseModel, ConfigDict
+
+from periop.files import code_fingerprint, fingerprint, private_folder
+from periop.sources.readers.dump import Dump, find_dump, parts
+from periop.sources.readers.receipts import Contents, Receipt, stage_once
+from periop.sources.schema import Source, Table, tables
+from periop.warehouse import Connection, attach_parquet, identifier, threads
+
+
+class InputFile(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    bytes: int
+    sha256: str
+
+
+class Staged(BaseModel):
+    """A staged dump. Apart from `files` it holds no path, so it can go into a manifest."""
+
+    model_config = ConfigDict(frozen=True)
+
+    source: Source
+    synthetic: bool
+    fingerprint: str  # of the input's bytes and of how they were read
+    files: dict[str, Path]
+    rows: dict[str, int]
+    absent: list[str]
+    inputs: dict[str, InputFile]
+    notes: list[str]
+
+    def attach(self, db: Connection) -> None:
+        """Make a view of every declared table. That of an absent table is typed and empty."""
+        for name, table in tables(self.source).items():
+            if name in self.files:
+                attach_parquet(db, name, self.files[name])
+            else:
+                columns = ", ".join(f"NULL::{kind} AS {identifier(column)}" for column, kind in table.columns.items())
+                db.execute(f"CREATE OR REPLACE VIEW {identifier(name)} AS SELECT {columns} WHERE false")
+
+
+def stage(source: Source, folder: Path, staging_root: Path, recordings: bool = False) -> Staged:
+    """Stage the dump in `folder`, which is only read. VitalDB's .vital files are included if `recordings` is set."""
+    dump = find_dump(source, Path(folder))
+    home = private_folder(Path(staging_root).resolve()) / f"{source}-{fingerprint(str(dump.folder))}"
+    receipts = _stage_tables(source, dump, home)
+    names = {name: path.name for name, path in dump.tables.items()}
+    wanted = [name for name, table in tables(source).items() if recordings or not table.recorded]
+    receipts = {name: receipts[name] for name in wanted if name in receipts}
+    return Staged(
+        source=source,
+        synthetic=dump.synthetic,
+        fingerprint=fingerprint(source, dump.synthetic, [receipt.staged_name for receipt in receipts.values()]),
+        files={name: home / receipt.staged_name for name, receipt in receipts.items()},
+        rows={name: receipt.contents.rows for name, receipt in receipts.items()},
+        absent=[name for name in tables(source) if name not in receipts],
+        inputs={
+            name: InputFile(name=names[name], bytes=receipt.stamp.bytes, sha256=receipt.contents.sha256)
+            for name, receipt in receipts.items()
+        },
+        notes=[note for name in wanted if (note := _note(name, receipts.get(name)))],
+    )
+
+
+def _stage_tables(source: Source, dump: Dump, home: Path) -> dict[str, Receipt]:
+    """The largest table starts first, as it ends last. The rest go from small to large, so that faults show early."""
+    by_size = sorted(dump.tables, key=lambda name: _size(dump.tables[name]))
+    stop = Event()
+    with ThreadPoolExecutor(threads()) as pool:
+        jobs = {
+            pool.submit(_stage_table, dump.tables[name], name, tables(source)[name], home, stop): name
+            for name in by_size[-1:] + by_size[:-1]
+        }
+        try:
+            return {jobs[job]: job.result() for job in as_completed(jobs)}
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event) -> Receipt:
+    def write(target: Path) -> Contents:
+        from periop.sources.readers.table_writer import copy_table  # an unchanged dump need not load PyArrow
+
+        return copy_table(raw, table, target, stop)
+
+    return stage_once(raw, _recipe(table), home, name, write)
+
+
+def _recipe(table: Table) -> str:
+    return fingerprint(table.model_dump_json(), code_fingerprint("sources/readers"))
+
+
+def _size(table: Path) -> int:
+    return sum(file.stat().st_size for file in parts(table) if file.exists())
+
+
+def _note(name: str, receipt: Receipt | None) -> str | None:
+    if receipt is None:
+        return f"The dump has no {name}, so what comes from that table is missing."
+    if not receipt.contents.rows:
+        return f"{name} has no rows."
+    if receipt.contents.blank_rows:
+        return f"{name}: {receipt.contents.blank_rows:,} blank rows were skipped."
+    return None

@@ -1,0 +1,125 @@
+"""Finding a label among the features, however it was recoded.
+
+A feature is a near copy when one simple rule on it (a threshold, whether it is missing, or a set of its values)
+recovers the label. The rule is judged by balanced accuracy, which tells a noisy copy from an honest predictor better
+than AUROC does: a copy with 5% of its values flipped scores 0.95, and a measurement with the same AUROC about 0.88.
+"""
+
+from collections.abc import Iterator
+from math import lgamma, log
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from periop.cohorts.spec import CohortSpec
+from periop.leakage.release_rules import DESCRIPTIVE
+from periop.leakage.result import CheckResult, verdict
+from periop.warehouse import Connection, identifier
+
+NEAR_COPY = 0.93  # balanced accuracy that the best rule must reach...
+BEYOND_DOUBT = 0.85  # ...and that its lower confidence bound must reach,
+STANDARD_ERRORS = 3.0  # this far below it
+MIN_CLASS = 8  # a rule that makes no error needs only this many samples on each side,
+CHANCE = 1e-6  # if the chance of any such rule among unrelated features is below this
+MAX_CODED_VALUES = 32  # a number with no more values than this may be a code, so its order is ignored too
+COLUMNS_PER_READ = 128
+
+Counts = NDArray[np.float64]  # (values of a feature or rules on it, targets)
+
+
+def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
+    name = "label_not_in_features"
+    if spec.role == "descriptive":
+        return verdict(name, {}, DESCRIPTIVE)
+    columns = [column for column in db.table("features").columns if column != "sample_id"]
+    found = [f"{column} is named as a label" for column in columns if column.lower().startswith("label_")]
+    labels = db.sql("SELECT COLUMNS('^label_') FROM samples JOIN features USING (sample_id) ORDER BY sample_id").pl()
+    targets = [target for label in labels for target in _targets(label)]
+    for feature in _features(db, columns) if targets else ():
+        copied = near_copies(feature, targets, comparisons=len(columns) * len(targets))
+        found += [
+            f"{feature.name} is a near copy of {label} (balanced accuracy {copied[label]:.3f})" for label in copied
+        ]
+    too_rare = [label for label in labels.columns if label not in {target.name for target in targets}]
+    clean = f"None of {len(columns)} features is a near copy of a label."
+    if too_rare:
+        clean += f" Too few samples to compare: {', '.join(too_rare)}."
+    details = {"copies": found, "not_compared": too_rare}
+    return CheckResult.model_validate(
+        {"name": name, "passed": not found, "summary": "; ".join(found) or clean, "details": details}
+    )
+
+
+def near_copies(feature: pl.Series, targets: list[pl.Series], comparisons: int) -> dict[str, float]:
+    """The targets (true, false or null) that `feature` gives away, each with the best rule's balanced accuracy."""
+    feature = feature.fill_nan(None) if feature.dtype.is_float() else feature
+    level = feature.rank("dense").fill_null(0).to_numpy()  # 0 stands for missing
+    positives = np.stack([np.bincount(level, target.fill_null(False).to_numpy()) for target in targets], axis=1)
+    negatives = np.stack([np.bincount(level, (~target).fill_null(False).to_numpy()) for target in targets], axis=1)
+    ordered = feature.dtype.is_numeric() or feature.dtype.is_temporal()
+    rules = [_thresholds(positives, negatives)] if ordered else []
+    if not ordered or len(positives) <= MAX_CODED_VALUES:
+        rules.append(_value_sets(positives, negatives))
+    caught, raised = (np.concatenate(counts) for counts in zip(*rules, strict=True))
+    all_positives, all_negatives = positives.sum(axis=0), negatives.sum(axis=0)
+    accuracy = (caught / all_positives + 1 - raised / all_negatives) / 2
+    copies: dict[str, float] = {}
+    for target in np.flatnonzero(accuracy.max(axis=0) >= NEAR_COPY):
+        best = accuracy[:, target].argmax()
+        sides = all_positives[target], all_negatives[target]
+        if _is_beyond_doubt(caught[best, target], sides[1] - raised[best, target], *sides, comparisons):
+            copies[targets[target].name] = float(accuracy[best, target])
+    return copies
+
+
+def _targets(label: pl.Series) -> list[pl.Series]:
+    """A label as yes-or-no questions: each class against the rest, or a number of days against its median."""
+    values = label.drop_nulls().unique().sort()
+    if len(values) > 2 and label.dtype.is_float():
+        questions = [label > label.median()]
+    else:
+        questions = [label == value for value in (values if len(values) > 2 else values[1:])]
+    return [question for question in questions if min(question.sum(), (~question).sum()) >= MIN_CLASS]
+
+
+def _features(db: Connection, columns: list[str]) -> Iterator[pl.Series]:
+    for start in range(0, len(columns), COLUMNS_PER_READ):
+        chosen = ", ".join(f"features.{identifier(column)}" for column in columns[start : start + COLUMNS_PER_READ])
+        yield from db.sql(f"SELECT {chosen} FROM features JOIN samples USING (sample_id) ORDER BY sample_id").pl()
+
+
+def _thresholds(positives: Counts, negatives: Counts) -> tuple[Counts, Counts]:
+    """The positives and negatives that each threshold flags, in both directions, with missing values on either side."""
+
+    def flagged(counts: Counts) -> Counts:
+        low_or_missing = counts.cumsum(axis=0)
+        low = np.concatenate([low_or_missing, low_or_missing - counts[0]])
+        return np.concatenate([low, counts.sum(axis=0) - low])
+
+    return flagged(positives), flagged(negatives)
+
+
+def _value_sets(positives: Counts, negatives: Counts) -> tuple[Counts, Counts]:
+    """Flag a sample if the other samples with its value are positive more often than the cohort is.
+
+    A sample does not vote on itself, or a column of unique names would recover any label.
+    """
+    odds = positives.sum(axis=0) / negatives.sum(axis=0)
+    caught = positives * (positives - 1 > negatives * odds)
+    raised = negatives * (positives > np.maximum(negatives - 1, 0) * odds)
+    return caught.sum(axis=0, keepdims=True), raised.sum(axis=0, keepdims=True)
+
+
+def _is_beyond_doubt(caught: float, cleared: float, positives: float, negatives: float, comparisons: int) -> bool:
+    if caught == positives and cleared == negatives:
+        log_arrangements = lgamma(positives + negatives + 1) - lgamma(positives + 1) - lgamma(negatives + 1)
+        if log_arrangements > log(comparisons / CHANCE):
+            return True
+    return (_wilson_low(caught, positives) + _wilson_low(cleared, negatives)) / 2 >= BEYOND_DOUBT
+
+
+def _wilson_low(successes: float, trials: float) -> float:
+    z = STANDARD_ERRORS
+    margin = z * (successes * (trials - successes) / trials + z**2 / 4) ** 0.5
+    return float((successes + z**2 / 2 - margin) / (trials + z**2))

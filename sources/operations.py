@@ -1,0 +1,90 @@
+"""Which billed procedures are operations, and the procedure groups that the three sources share."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+from periop.sources.schema import Source
+from periop.warehouse import Connection, literal, run_sql
+
+FOLDER = Path(__file__).with_name("procedures")
+POSSUM_SEVERITY = {"minor": 1, "moderate": 2, "major": 4, "major_plus": 8}
+SORT_HIGH_RISK_SPECIALTIES = ("gastrointestinal", "thoracic", "cardiac", "vascular")
+
+
+class Group(BaseModel):
+    """An entry of procedures/groups.yaml, which explains the fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    specialty: str
+    risk: Literal["low", "medium", "high"]
+    severity: Literal["minor", "moderate", "major", "major_plus"]
+    rcri_high_risk: bool = False
+    rescue: bool = False
+    icd9: str
+    icd10: str
+    names: str | None = None
+    vitaldb_type: str | None = None
+
+
+def procedure_groups() -> pl.DataFrame:
+    """One row per group. Of the operations of one day, that with the lowest `priority` names the day.
+
+    The order is fixed: rescue procedures last, then by severity, then as listed. Billing's own `seq_num` will not
+    do, since coders assign it after discharge, knowing how the stay went.
+    """
+    ranked = sorted(_groups().items(), key=lambda item: (item[1].rescue, -POSSUM_SEVERITY[item[1].severity]))
+    return pl.DataFrame(
+        {
+            "procedure_group": name,
+            "priority": priority,
+            "specialty": group.specialty,
+            "procedure_risk": group.risk,
+            "possum_severity": POSSUM_SEVERITY[group.severity],
+            "sort_high_risk_specialty": group.specialty in SORT_HIGH_RISK_SPECIALTIES,
+            "sort_extra_major": group.severity == "major_plus",
+            "rcri_high_risk": group.rcri_high_risk,
+        }
+        for priority, (name, group) in enumerate(ranked, 1)
+    )
+
+
+def attach_operations(db: Connection, source: Source) -> None:
+    """Create the table `procedure_groups`, and what `procedures/<source>.sql` says maps the source onto it."""
+    db.register("declared_groups", procedure_groups())
+    db.execute("CREATE OR REPLACE TABLE procedure_groups AS FROM declared_groups")
+    db.unregister("declared_groups")
+    for version, rules in _load("recognition.yaml").items():
+        _first_match(db, f"is_icd{version}_operation", ((f"^(?:{r['codes']})", r["operation"]) for r in rules))
+    groups = _groups().items()
+    _first_match(db, "group_of_icd9", ((f"^(?:{group.icd9})", name) for name, group in groups))
+    _first_match(db, "group_of_icd10", ((f"^(?:{group.icd10})", name) for name, group in groups))
+    _first_match(db, "group_of_name", ((f"(?i){group.names}", name) for name, group in groups if group.names))
+    types = ((f"(?i)^(?:{group.vitaldb_type})$", name) for name, group in groups if group.vitaldb_type)
+    _first_match(db, "group_of_vitaldb_type", types)
+    run_sql(db, FOLDER / f"{source}.sql")
+
+
+def _first_match(db: Connection, macro: str, rules: Iterable[tuple[str, str | bool]]) -> None:
+    """Define `macro(text)` as the result of the first pattern that the text matches, or NULL."""
+    cases = " ".join(
+        f"WHEN regexp_matches(text, {literal(pattern)}) THEN {literal(result) if isinstance(result, str) else result}"
+        for pattern, result in rules
+    )
+    db.execute(f"CREATE OR REPLACE MACRO {macro}(text) AS CASE {cases} END")
+
+
+@cache
+def _groups() -> dict[str, Group]:
+    return {name: Group.model_validate(group) for name, group in _load("groups.yaml").items()}
+
+
+@cache
+def _load(name: str) -> dict[Any, Any]:
+    return yaml.safe_load((FOLDER / name).read_text(encoding="utf-8"))

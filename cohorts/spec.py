@@ -1,0 +1,208 @@
+"""What a cohort is: its criteria, labels and settings, and how its paper departs from them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from periop.cohorts.spec_file import Mistake, SpecFile, read_text, safe_name
+from periop.cohorts.spec_rules import check_spec
+from periop.errors import PeriopError
+from periop.files import fingerprint
+from periop.sources.schema import Source
+from periop.sources.timing import Timing
+
+HERE = Path(__file__).parent
+
+Name = Annotated[str, AfterValidator(safe_name)]
+Text = Annotated[str, Field(min_length=1)]
+Protocol = Literal["strict", "paper"]
+Category = Literal["demographic", "diagnosis", "procedure", "medication", "lab", "vital", "action"]
+Declared = Literal["demographics", "procedure_group", "operation", "department", "urgency", "chronic_history"]
+Anchor = Literal[
+    "first_icu_discharge",
+    "operation_day",
+    "before_icu_admission",
+    "before_anaesthesia",
+    "end_of_surgery",
+    "custom",
+    "none",
+]
+WaivableCheck = Literal[
+    "cutoff", "future_blindness", "patient_split", "temporal_order", "outcome_after_prediction", "label_not_in_features"
+]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Label(Frozen):
+    """A built-in `outcome`, `any_of` several, or else the SQL file's column `label_<name>`."""
+
+    kind: Literal["binary", "days", "class"] = "binary"
+    """A class is an outcome in days, cut into thirds on the training split."""
+    description: Text
+    outcome: Name | None = None
+    any_of: tuple[Name, ...] = ()
+    days: int | None = None
+    """The outcomes' window. Without it, follow-up ends at hospital discharge."""
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        return (self.outcome,) if self.outcome else self.any_of
+
+    @model_validator(mode="after")
+    def _is_defined_once(self) -> Self:
+        if self.outcome and self.any_of:
+            raise ValueError("give outcome or any_of, not both")
+        if self.any_of and self.kind != "binary":
+            raise Mistake(("kind",), "any_of makes a binary label")
+        if self.kind == "class" and not self.outcome:
+            raise Mistake(("kind",), "a class is cut from a built-in outcome. Add `outcome: los_days`")
+        if self.days is not None and self.days <= 0:
+            raise Mistake(("days",), f"the window (t, t + {self.days} days] is empty. Use 1 day or more")
+        if self.days is not None and self.days > 365:
+            raise Mistake(("days",), "no source follows patients for over a year. Use 365 days or fewer")
+        if self.days is not None and not self.outcomes:
+            raise Mistake(("days",), "days is the window of a built-in outcome. Name one under `outcome`")
+        return self
+
+
+class SplitSettings(Frozen):
+    method: Literal["stratified", "temporal", "external", "none"] = "stratified"
+    unit: Literal["patient", "case"] = "patient"
+    stratify: tuple[Name, ...] = ()
+    """Columns of `samples` to balance, such as label_mortality."""
+    seed: int = Field(0, ge=0, lt=2**31)
+    repeats: int = Field(1, ge=1, le=100)
+    folds: int = Field(5, ge=3, le=100)
+
+
+class Settings(Frozen):
+    timing: Timing = Timing()
+    window: dict[Category, Annotated[int, Field(gt=0, le=36500)]] = {}
+    """How many days back each category of events is kept. A category left out is kept whole."""
+    icu_merge_hours: float = Field(4, ge=0, le=168)
+    hours_before_icu: float = Field(6, ge=0, le=168)
+    """eICU's prediction time, as it records no operation time."""
+    any_code_counts: bool = False
+    """Label MIMIC-IV's complications by billing codes alone, even those of a chronic or presenting condition."""
+    split: SplitSettings = SplitSettings()
+
+    def changed(self, changes: dict[str, Any]) -> "Settings":
+        old = self.model_dump()
+        nested = {key: old[key] | new for key, new in changes.items() if key in old and _both_maps(old[key], new)}
+        return Settings.model_validate(old | changes | nested)
+
+
+def _both_maps(*values: object) -> bool:
+    return all(isinstance(value, dict) for value in values)
+
+
+class Difference(Frozen):
+    """One way in which a paper departs from `strict`."""
+
+    description: Text
+    settings: dict[str, Any]
+    fails: tuple[WaivableCheck, ...] = ()
+
+
+class CohortSpec(Frozen):
+    name: Name
+    source: Source
+    description: Text
+    family: Literal["vr", "dpwm", "pop"] = "dpwm"
+    """Whose models and evaluation the cohort gets."""
+    role: Literal["train", "external", "descriptive"] = "train"
+    anchor: Anchor = "custom"
+    sql: Text
+    """The SQL file, relative to the spec."""
+    candidates: Text = "Rows of the SQL file"
+    criteria: dict[Name, Text] = {}
+    """Applied in order. Each is the SQL file's boolean column `keep_<name>`."""
+    labels: dict[Name, Label] = Field(min_length=1)
+    unsupported_labels: dict[Name, Text] = {}
+    declared: tuple[Declared, ...] = ("demographics", "procedure_group", "urgency")
+    needs_recordings: bool = False
+    later_eligibility: tuple[Text, ...] = ()
+    biases: tuple[Text, ...] = ()
+    paper_counts: dict[str, int] = {}
+    """The paper's own figures, keyed as `CohortSummary.counts` is."""
+    settings: Settings = Settings()
+    paper: dict[Name, Difference] = {}
+
+    # Set by periop, never in a spec file.
+    query: str = ""
+    protocol: Protocol = "strict"
+    differences: tuple[Name, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        check_spec(self)
+        return self
+
+    @property
+    def expected_failures(self) -> list[str]:
+        return sorted({check for name in self.differences for check in self.paper[name].fails})
+
+    def under(self, protocol: str) -> Self:
+        """The spec with none of its paper's differences (`strict`) or all of them (`paper`)."""
+        if protocol not in ("strict", "paper"):
+            raise PeriopError(f"There is no protocol {protocol!r}. Use strict or paper.")
+        if protocol == self.protocol:
+            return self
+        if protocol == "strict":
+            raise PeriopError(f"{self.name} is already under protocol paper. Load it again for strict.")
+        return self.with_differences(self.paper)
+
+    def with_differences(self, names: Iterable[str]) -> Self:
+        """The spec under protocol `paper`, with only these differences switched on."""
+        chosen = {*self.differences, *names}
+        if unknown := chosen - set(self.paper):
+            raise PeriopError(f"{self.name} has no difference {min(unknown)!r}. It has: {', '.join(self.paper)}.")
+        applied = tuple(name for name in self.paper if name in chosen)
+        settings = self.settings
+        for name in applied:
+            settings = settings.changed(self.paper[name].settings)
+        return self.model_copy(update={"settings": settings, "protocol": "paper", "differences": applied})
+
+    def content_hash(self) -> str:
+        # Criteria and labels are ordered, and a fingerprint sorts keys.
+        return fingerprint(self.model_dump(mode="json", exclude={"sql"}), list(self.criteria), list(self.labels))
+
+
+def load_specs(user_folder: Path | None = None) -> dict[str, CohortSpec]:
+    """The built-in cohorts, then one for each YAML file in `user_folder`."""
+    specs: dict[str, CohortSpec] = {}
+    owners: dict[str, str] = {}
+    for folder in (HERE / "specs", *filter(None, [user_folder])):
+        for path in _spec_paths(folder):
+            file = SpecFile(path)
+            spec = _read_spec(file)
+            if spec.name in specs:
+                raise file.error(("name",), f"{spec.name} is already {owners[spec.name]}. Choose another name")
+            specs[spec.name] = spec
+            owners[spec.name] = f"the cohort of {path.name}" if folder is user_folder else "a built-in cohort"
+    return specs
+
+
+def _spec_paths(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise PeriopError(f"{folder} is not a folder. Give the folder that holds your cohorts' .yaml and .sql files.")
+    paths = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in (".yaml", ".yml") and p.name[0] != "."]
+    if not paths:
+        raise PeriopError(f"{folder} holds no .yaml file. A cohort is one NAME.yaml beside one NAME.sql.")
+    return paths
+
+
+def _read_spec(file: SpecFile) -> CohortSpec:
+    for key in ("query", "protocol", "differences"):
+        if key in file.content:
+            raise file.error((key,), "periop sets this itself. Remove it")
+    spec = file.validated(CohortSpec, sql=f"{file.path.stem}.sql")
+    sql = file.path.parent / spec.sql
+    if sql.suffix.lower() != ".sql" or not sql.is_file():
+        raise file.error(("sql",), f"there is no SQL file {sql}. Write it, or name another under `sql`")
+    return spec.model_copy(update={"query": read_text(sql)})

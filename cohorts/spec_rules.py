@@ -1,0 +1,85 @@
+"""What each source can support, and the rules that tie a spec's parts together."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from pydantic import ValidationError
+
+from periop.cohorts.spec_file import Mistake
+
+if TYPE_CHECKING:
+    from periop.cohorts.spec import CohortSpec, Label
+
+
+class Outcome(NamedTuple):
+    kind: str = "binary"
+    windowed: bool = True
+    """Whether it takes `days`."""
+    needs: tuple[str, ...] = ()
+    """Optional tables without which it cannot be told."""
+
+
+_STAY = Outcome("days", windowed=False)
+_CODED = ("sepsis", "cardiac", "respiratory_failure", "vte", "arrhythmia", "delirium", "heart_failure")
+_VALVE = ("stroke", "thromboembolism", "prosthesis_infection", "endocarditis", "prosthesis_failure", "other_prosthetic")
+
+OUTCOMES: dict[str, dict[str, Outcome]] = {
+    "mimic": {
+        **dict.fromkeys(("mortality", "readmission", "aki", *_CODED, *_VALVE), Outcome()),
+        **dict.fromkeys(("icu_readmission", "icu_readmission_or_death"), Outcome(windowed=False)),
+        "los_days": _STAY,
+    },
+    "eicu": {
+        **dict.fromkeys(("mortality", "aki", *_CODED, "icu_readmission"), Outcome(windowed=False)),
+        "los_days": _STAY,
+    },
+    "vitaldb": {
+        **dict.fromkeys(("mortality", "icu_stay", "long_stay"), Outcome(windowed=False)),
+        "aki": Outcome(windowed=False, needs=("lab_data",)),
+        "los_days": _STAY,
+    },
+}
+WHY_NOT = {
+    ("eicu", "readmission"): "eICU cannot order a patient's hospital stays, and follow-up ends at discharge",
+    ("vitaldb", "readmission"): "VitalDB has no dates, and follow-up ends at discharge",
+}
+SPLIT_METHODS = {"train": ("stratified", "temporal"), "external": ("external",), "descriptive": ("none",)}
+
+
+def check_spec(spec: "CohortSpec") -> None:
+    for name, label in spec.labels.items():
+        for outcome in label.outcomes:
+            _check_outcome(spec.source, name, label, outcome)
+    _check_split(spec)
+    for name, difference in spec.paper.items():
+        try:
+            spec.settings.changed(difference.settings)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise Mistake(("paper", name, "settings", *first["loc"]), first["msg"]) from None
+
+
+def _check_outcome(source: str, name: str, label: "Label", outcome_name: str) -> None:
+    outcome = OUTCOMES[source].get(outcome_name)
+    if not outcome:
+        reason = WHY_NOT.get((source, outcome_name), f"It has: {', '.join(sorted(OUTCOMES[source]))}")
+        key = "outcome" if label.outcome else "any_of"
+        raise Mistake(("labels", name, key), f"{source} has no outcome {outcome_name}. {reason}")
+    if (label.kind == "binary") != (outcome.kind == "binary"):
+        raise Mistake(("labels", name, "kind"), f"{outcome_name} is of kind {outcome.kind}. Say so under `kind`")
+    if label.days and not outcome.windowed:
+        raise Mistake(("labels", name, "days"), f"{outcome_name} in {source} has a fixed window. Remove `days`")
+    if outcome_name == "readmission" and not label.days:
+        raise Mistake(("labels", name), "readmission needs a window after discharge. Add `days: 30`")
+
+
+def _check_split(spec: "CohortSpec") -> None:
+    method = spec.settings.split.method
+    place = ("settings", "split", "method")
+    if method not in SPLIT_METHODS[spec.role]:
+        raise Mistake(place, f"role {spec.role} needs split method {' or '.join(SPLIT_METHODS[spec.role])}")
+    if method == "temporal" and spec.source != "mimic":
+        raise Mistake(place, f"{spec.source} has no dates to split by. Use stratified")
+    if (spec.anchor == "none") != (spec.role == "descriptive"):
+        raise Mistake(("anchor",), "a descriptive cohort has anchor none, and any other needs a prediction time")
+    if spec.needs_recordings and spec.source != "vitaldb":
+        raise Mistake(("needs_recordings",), "only vitaldb has recordings")

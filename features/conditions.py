@@ -1,0 +1,43 @@
+"""Chronic conditions and the event codes that show them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from periop.sources.concepts.dictionary import Entry, read_yaml
+from periop.sources.schema import Source
+
+
+class Condition(Entry):
+    name: str
+    charlson: int = 0
+    risk: int = 1
+    replaced_by: str | None = None  # the severe form, beside which this one scores nothing
+    icd9: str
+    icd10: str
+    history: list[str] = []
+    vitaldb: list[str] = []
+
+    def prefixes(self, source: Source) -> list[str]:
+        """An event shows the condition if its code starts with one of these. None: the source cannot tell."""
+        if source == "vitaldb":
+            return [f"diagnosis/{finding}" for finding in self.vitaldb]
+        billed = [f"diagnosis/icd9/{code}" for code in expand(self.icd9)]
+        billed += [f"diagnosis/icd10/{code}" for code in expand(self.icd10)]
+        if source == "mimic":
+            return billed
+        # eICU's problem list starts in the ICU, so before it only the history can tell.
+        return [*(f"declared/history/{name}" for name in self.history), *billed] if self.history else []
+
+
+@cache
+def conditions() -> tuple[Condition, ...]:
+    listed = read_yaml(Path(__file__).with_suffix(".yaml"))
+    return tuple(Condition(name=name, **fields) for name, fields in listed.items())
+
+
+def expand(ranges: str) -> Iterator[str]:
+    """`C77-C80 042` gives C77, C78, C79, C80 and 042. Counting, unlike comparing text, leaves out C7A."""
+    for letter, first, last in re.findall(r"([A-Z]?)(\d+)(?:-[A-Z]?(\d+))?", ranges):
+        yield from (f"{letter}{number:0{len(first)}}" for number in range(int(first), int(last or first) + 1))

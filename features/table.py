@@ -1,0 +1,71 @@
+"""One row of features per sample, from its visible events alone."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from periop.features.conditions import conditions
+from periop.features.table_columns import feature_codes, flags, listed, statistics
+from periop.sources.concepts.lookups import create_table
+from periop.sources.operations import procedure_groups
+from periop.sources.schema import Source
+from periop.warehouse import Connection, count_rows, run_sql
+
+__all__ = ["create_features", "feature_codes"]
+
+FOLDER = Path(__file__).parent
+BATCH = 16_384  # samples widened at once: some 80 MB
+
+
+def create_features(db: Connection, source: Source) -> None:
+    """Over `visible_events` and `samples(sample_id, prediction_time)`, create `features(sample_id, ...)`.
+
+    Events are aggregated in long form, then scattered into columns: an aggregate per column would visit every event
+    hundreds of times.
+    """
+    defaults = _create_lookups(db, source)
+    for name in ("score_macros", "table_cells"):
+        run_sql(db, FOLDER / f"{name}.sql")
+    for start in range(0, max(count_rows(db, "samples"), 1), BATCH):
+        db.register("measured", _widen(db, defaults, start))
+        run_sql(db, FOLDER / "scores.sql", source=source)
+        target = "INSERT INTO features" if start else "CREATE OR REPLACE TABLE features AS"
+        db.execute(f"{target} SELECT sample_id, {_typed_columns(source)} FROM scored")
+    db.unregister("measured")
+    db.execute("DROP VIEW scored; DROP TABLE code_summaries; DROP TABLE true_flags; DROP TABLE feature_cells")
+
+
+def _create_lookups(db: Connection, source: Source) -> dict[str, float]:
+    """Create the tables that table_cells.sql joins to. Returns each measured column's value where nothing was seen."""
+    prefixes = flags(source)
+    columns = [*statistics(), *((feature, None, None) for feature in prefixes)]
+    rows = [{"feature": f, "code": c, "statistic": s, "column_position": i} for i, (f, c, s) in enumerate(columns)]
+    create_table(db, "measured_columns", rows)
+    create_table(db, "flag_prefixes", [{"feature": f, "prefix": p} for f, each in prefixes.items() for p in each])
+    create_table(
+        db, "category_prefixes", [{"feature": f, "prefix": e.codes[0]} for f, e in listed("categories").items()]
+    )
+    weights = [
+        {"feature": f"has_{c.name}", "charlson": c.charlson, "risk": c.risk, "replaced_by": f"has_{c.replaced_by}"}
+        for c in conditions()
+    ]
+    create_table(db, "condition_weights", weights)
+    create_table(db, "procedure_groups", procedure_groups().to_dicts())
+    return {feature: 0 if statistic in (None, "count") else np.nan for feature, _, statistic in columns}
+
+
+def _widen(db: Connection, defaults: dict[str, float], start: int) -> pa.Table:
+    """The measured columns of one batch of samples."""
+    in_batch = f"position >= {start} AND position < {start + BATCH}"
+    ids = db.sql(f"SELECT sample_id FROM sample_positions WHERE {in_batch} ORDER BY position").to_arrow_table()
+    cells = db.sql(f"FROM feature_cells WHERE {in_batch}").fetchnumpy()
+    columns = np.repeat(np.array([*defaults.values()])[:, None], len(ids), axis=1)
+    columns[cells["column_position"], cells["position"] - start] = cells["value"]
+    arrays = (pa.array(column, mask=np.isnan(column)) for column in columns)
+    return pa.table([ids["sample_id"], *arrays], names=["sample_id", *defaults])
+
+
+def _typed_columns(source: Source) -> str:
+    text = {*listed("categories"), "procedure_specialty"}
+    return ", ".join(f"{name}::{'VARCHAR' if name in text else 'DOUBLE'} AS {name}" for name in feature_codes(source))

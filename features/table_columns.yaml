@@ -1,0 +1,50 @@
+# The features that are not a statistic of one concept, a condition or a medication class.
+# `codes` are the events that a feature reads, as codes or prefixes, and `inputs` the features it is worked out from.
+# `sources` are those that have it, if not all.
+
+# Text: the rest of the latest code with this prefix.
+categories:
+  sex: {codes: [demographic/sex/]}
+  ethnicity: {codes: [demographic/ethnicity/], sources: [mimic, eicu]}
+  procedure_group: {codes: [declared/procedure_group/]}
+  operation: {codes: [declared/operation/], sources: [vitaldb]}
+  operation_type: {codes: [declared/operation_type/], sources: [vitaldb]}
+  department: {codes: [declared/department/], sources: [vitaldb]}
+  ecg: {codes: [vital/rhythm/], sources: [mimic, vitaldb]}
+  lung_function: {codes: [diagnosis/lung_function/], sources: [vitaldb]}
+
+# Worked out in table_cells.sql and scores.sql.
+derived:
+  age: {codes: [demographic/age]}
+  emergency: {codes: [declared/emergency]}
+  height: {codes: [demographic/height]}
+  weight: {codes: [demographic/weight]}
+  bmi: {codes: [demographic/bmi], inputs: [height, weight]}
+  egfr: {inputs: [creatinine_last, age, sex]}
+  gcs: {inputs: [gcs_last, gcs_eye_last, gcs_verbal_last, gcs_motor_last], sources: [mimic, eicu]}
+  procedure_specialty: {inputs: [procedure_group]}
+  procedure_risk: {inputs: [procedure_group]}
+  procedure_severity: {inputs: [procedure_group]}
+  hours_in_hospital: {codes: [encounter/admission/, encounter/discharge]}
+  hours_since_discharge: {codes: [encounter/discharge], sources: [mimic]}
+  hours_in_surgery: {codes: [encounter/surgery_start], sources: [vitaldb]}
+  earlier_admissions: {codes: [encounter/discharge], sources: [mimic]}
+  icu_arrivals: {codes: [encounter/unit/intensive_care], sources: [mimic]}
+  low_pressure_readings: {codes: [vital/mean_pressure, vital/arterial_mean_pressure]}
+  medication_classes: {inputs: [on_*], sources: [mimic, eicu]}
+  patient_risk_proxy: {inputs: [has_*]}
+  charlson: {inputs: [has_*], sources: [mimic, eicu]}
+  charlson_with_age: {inputs: [has_*, age], sources: [mimic, eicu]}
+  charlson_proxy: {inputs: [has_*], sources: [vitaldb]}
+  charlson_with_age_proxy: {inputs: [has_*, age], sources: [vitaldb]}
+  asa: {codes: [demographic/asa], sources: [vitaldb]}
+  asa_proxy: {inputs: [has_*, bmi], sources: [mimic, eicu]}
+  rcri_proxy: {inputs: [has_*, on_insulin, creatinine_last, procedure_group]}
+  sort_logit_proxy: {inputs: [asa, asa_proxy, emergency, procedure_group, has_cancer, has_metastasis, age]}
+  possum_physiology_proxy:
+    inputs: [
+      age, has_*, on_*, ecg, gcs, systolic_pressure_last, arterial_systolic_pressure_last, heart_rate_last,
+      haemoglobin_last, white_cells_last, urea_nitrogen_last, sodium_last, potassium_last,
+    ]
+  possum_operative_proxy: {inputs: [procedure_group, emergency, has_cancer, has_metastasis]}
+  p_possum_logit_proxy: {inputs: [possum_physiology_proxy, possum_operative_proxy]}

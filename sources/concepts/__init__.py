@@ -1,0 +1,1 @@
+"""The concept dictionary that the three sources share."""

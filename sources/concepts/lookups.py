@@ -1,0 +1,91 @@
+"""The dictionary as SQL tables, and the check that a dump's item ids mean what the dictionary says."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from periop.errors import PeriopError
+from periop.sources.concepts.dictionary import concepts, medications, word_lists
+from periop.sources.schema import Source
+from periop.warehouse import Connection
+
+Row = dict[str, object]
+
+
+def create_lookups(db: Connection, source: Source) -> None:
+    """Create the tables that the event SQL joins to."""
+    drugs = medications()
+    create_table(db, "concept_items", list(_concept_items(source)))
+    create_table(db, "drug_words", list(_drug_words()))
+    create_table(db, "drug_forms", _pairs({"local": drugs.local, "inhaled": drugs.inhaled}, "form", "word"))
+    create_table(db, "care_unit_kinds", _pairs(word_lists("care_units"), "kind", "careunit"))
+    create_table(db, "history_paths", _pairs(word_lists("history"), "condition", "part"))
+
+
+def create_table(db: Connection, name: str, rows: list[Row]) -> None:
+    db.register("_rows", pa.Table.from_pylist(rows))
+    db.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _rows")
+    db.unregister("_rows")
+
+
+def check_dictionary(db: Connection, source: Source) -> None:
+    """Stop if a MIMIC-IV itemid has another label or fluid than expected. One that the dump lacks is no error."""
+    if source != "mimic":
+        return  # the other sources name their items
+    listed = db.execute(
+        "SELECT itemid::VARCHAR, 'd_labitems', label, fluid FROM d_labitems "
+        "UNION ALL SELECT itemid::VARCHAR, 'd_items', label, NULL FROM d_items ORDER BY ALL"
+    ).fetchall()
+    expected = {item: (label, c.fluid) for c in concepts() for item, label in c.mimic.items() if label}
+    moved = [
+        f"{table} labels itemid {item} {_title(label, fluid)}, where {_title(*expected[item])} is expected"
+        for item, table, label, fluid in listed
+        if item in expected and not _is_same(expected[item], label, fluid)
+    ]
+    if moved:
+        more = f"; and {len(moved) - 5} more" if len(moved) > 5 else ""
+        raise PeriopError(
+            f"{'; '.join(moved[:5])}{more}. One test would be read as another. "
+            "MIMIC-IV 3.0 renumbered some items by accident: use version 3.1 or 2.2."
+        )
+
+
+def _is_same(expected: tuple[str, str | None], label: str | None, fluid: str | None) -> bool:
+    return _letters(label) == _letters(expected[0]) and _letters(fluid) in ("", _letters(expected[1]))
+
+
+def _letters(text: str | None) -> str:
+    return "".join(filter(str.isalnum, (text or "").lower()))
+
+
+def _title(label: str | None, fluid: str | None) -> str:
+    return f'"{label or ""}" ({fluid})' if fluid else f'"{label or ""}"'
+
+
+def _concept_items(source: Source) -> Iterator[Row]:
+    spellings = word_lists("units")
+    for concept in concepts():
+        for item in concept.items(source):
+            conversion = concept.conversion(item)
+            units = [spelling for unit in conversion.units for spelling in (unit, *spellings.get(unit, []))]
+            yield {
+                "item": item,
+                "itemid": int(item) if item.isdigit() else -1,
+                "code": concept.code,
+                "usual_unit": units[0],
+                "units": "|" + "|".join(units).lower() + "|",
+                "scale": conversion.scale * 1.0,
+                "shift": conversion.offset * 1.0,
+                "low": concept.plausible[0],
+                "high": concept.plausible[1],
+            }
+
+
+def _drug_words() -> Iterator[Row]:
+    for name, members in medications().classes.items():
+        for word in (*members.names, *(f"hicl{number}" for number in members.hicl)):
+            yield {"word": word, "class": name, "may_be_inhaled": members.inhaled}
+
+
+def _pairs(lists: dict[str, list[str]], key: str, member: str) -> list[Row]:
+    return [{key: name, member: each} for name, members in lists.items() for each in members]

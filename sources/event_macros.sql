@@ -1,0 +1,77 @@
+-- What the event SQL of every source shares.
+
+-- When a row became known: the later of when it happened and when it was recorded, as either can come first.
+-- With no recording time, `assumed_delay` stands in. The papers' timing takes the first alone.
+CREATE OR REPLACE MACRO known_at(happened, recorded, assumed_delay) AS
+    CASE WHEN getvariable('event_time') THEN happened
+         ELSE greatest(happened, coalesce(recorded, happened + assumed_delay)) END;
+
+-- Both are longer than 95% of the recorded delays in the MIMIC-IV demo.
+CREATE OR REPLACE MACRO report_delay() AS INTERVAL 6 HOURS;
+CREATE OR REPLACE MACRO bedside_delay() AS INTERVAL 4 HOURS;
+
+-- A date could mean any moment of its day, so it counts from the next midnight.
+CREATE OR REPLACE MACRO day_end(day) AS date_trunc('day', day) + INTERVAL 1 DAY;
+
+-- eICU and VitalDB have offsets and no dates.
+CREATE OR REPLACE MACRO at_second(seconds) AS TIMESTAMP '2100-01-01' + to_microseconds(round(seconds * 1e6)::BIGINT);
+CREATE OR REPLACE MACRO at_minute(minutes) AS TIMESTAMP '2100-01-01' + to_minutes(minutes);
+
+-- The offset given to eICU's declared exceptions, which have no true time: a year before unit admission.
+CREATE OR REPLACE MACRO beforehand() AS -365 * 24 * 60;
+
+-- `concept` is the joined row of concept_items, whose fields are null for an item outside the dictionary.
+CREATE OR REPLACE MACRO converted(number, concept) AS
+    CASE WHEN concept.scale <> 1 THEN round(number * concept.scale + concept.shift, 4) ELSE number END;
+
+CREATE OR REPLACE MACRO measurement_fault(number, unit, concept) AS CASE
+    WHEN number IS NULL THEN 'no numeric value'
+    WHEN unit <> concept.usual_unit AND NOT contains(concept.units, '|' || lower(unit) || '|')
+        THEN 'unknown unit: ' || unit
+    -- The default bounds shut out NaN and infinity.
+    WHEN converted(number, concept) NOT BETWEEN coalesce(concept.low, -1e12) AND coalesce(concept.high, 1e12)
+        THEN 'implausible value'
+END;
+
+CREATE OR REPLACE MACRO snake_case(text) AS trim(regexp_replace(lower(text), '[^a-z0-9]+', '_', 'g'), '_');
+
+CREATE OR REPLACE MACRO rhythm_code(text) AS 'vital/rhythm/' || CASE
+    WHEN regexp_matches(text, '(?i)atrial (fibrillation|flutter)') THEN 'atrial_fibrillation'
+    WHEN regexp_matches(text, '(?i)paced|pacemaker') THEN 'paced'
+    WHEN regexp_matches(text, '(?i)block') THEN 'conduction_block'
+    WHEN regexp_matches(text, '(?i)premature') THEN 'ectopic'
+    WHEN regexp_matches(text, '(?i)sinus') THEN 'sinus'
+    ELSE 'other'
+END;
+
+-- For a relation of distinct (drug, route): a row per class of the drug, or one under its own name if it has none.
+CREATE OR REPLACE MACRO drug_codes(drugs, source) AS TABLE
+WITH words AS (
+    SELECT drug, route, unnest(regexp_extract_all(lower(drug || ' ' || route), 'hicl[0-9]+|[a-z]+')) AS word
+    FROM query_table(drugs)
+), forms AS (
+    SELECT drug, route, bool_or(form = 'local') AS is_local FROM words JOIN drug_forms USING (word) GROUP BY ALL
+), classes AS (
+    SELECT DISTINCT drug, route, class
+    FROM words JOIN drug_words USING (word) LEFT JOIN forms USING (drug, route)
+    WHERE is_local IS NULL OR (may_be_inhaled AND NOT is_local)
+)
+SELECT drug, route, class, 'medication/' || coalesce(class, source || '/' || snake_case(drug)) AS code
+FROM query_table(drugs) LEFT JOIN classes USING (drug, route);
+
+-- For a relation of orders that begin (step 1) and end (step -1): the moments when a class is started or stopped.
+-- An order that ends as another begins is a switch, not an action, and so is a start that follows a start.
+-- Each action looks back only, so no later row can change it.
+CREATE OR REPLACE MACRO medication_actions(steps) AS TABLE
+WITH moments AS (
+    SELECT timeline_id, encounter_id, class, available_at, sum(step) > 0 AS is_start
+    FROM query_table(steps)
+    WHERE class IS NOT NULL AND available_at IS NOT NULL
+    GROUP BY ALL
+    HAVING sum(step) <> 0
+)
+SELECT
+    timeline_id, encounter_id, available_at AS time, available_at,
+    CASE WHEN is_start THEN 'action/start/' ELSE 'action/stop/' END || class AS code
+FROM moments
+QUALIFY is_start <> lag(is_start, 1, false) OVER (PARTITION BY timeline_id, encounter_id, class ORDER BY available_at);

@@ -1,0 +1,41 @@
+"""One table of events from any source: what happened, when, and when it could first be known.
+
+Each raw table has a file, sources/<source>/events/<table>.sql, that states its availability rule and creates a view
+<table>_events. A row with a `fault` is left out of the events; a row with a `remark` is kept. Both are counted.
+"""
+
+from pathlib import Path
+
+import polars as pl
+
+from periop.sources.concepts.descriptions import describe_codes
+from periop.sources.concepts.lookups import check_dictionary, create_lookups
+from periop.sources.schema import Source
+from periop.sources.timing import Timing
+from periop.warehouse import Connection, run_sql
+
+__all__ = ["check_dictionary", "create_events", "data_quality", "describe_codes"]
+
+FOLDER = Path(__file__).parent
+
+
+def create_events(db: Connection, source: Source, timing: Timing) -> None:
+    """Over the raw tables and `timelines(timeline_id)`, create the view `events`.
+
+    Being a view, it streams into the visibility rule, and the events of a whole dump are never held at once.
+    """
+    create_lookups(db, source)
+    run_sql(db, FOLDER / "event_macros.sql", **timing.model_dump())
+    files = sorted((FOLDER / source / "events").glob("*.sql"))
+    for file in files:
+        run_sql(db, file)
+    union = " UNION ALL BY NAME ".join(
+        f"SELECT '{file.stem}' AS raw_table, * FROM {file.stem}_events" for file in files
+    )
+    db.execute(f"CREATE OR REPLACE VIEW events_by_table AS {union}")
+    run_sql(db, FOLDER / "events.sql")
+
+
+def data_quality(db: Connection) -> pl.DataFrame:
+    """After `create_events`: rows left out or kept with a doubt, by `table`, `problem`, `code`, `kept` and `rows`."""
+    return db.sql("FROM event_problems ORDER BY ALL").pl()

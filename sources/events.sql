@@ -1,0 +1,34 @@
+-- Grain: one row per candidate event of any raw table, with the columns that its view omits filled in as null.
+CREATE OR REPLACE VIEW candidate_events AS
+SELECT * REPLACE (
+    CASE WHEN fault IS NOT NULL THEN fault
+         WHEN time IS NULL OR available_at IS NULL THEN 'no time'
+         WHEN code IS NULL THEN 'no name or code' END AS fault
+)
+FROM (
+    FROM events_by_table
+    UNION ALL BY NAME
+    SELECT NULL::TIMESTAMP AS superseded_at, NULL::VARCHAR AS remark WHERE false
+);
+
+-- Grain: one row per event. superseded_at is when a revision replaced it, if one did.
+CREATE OR REPLACE VIEW events AS
+SELECT timeline_id, encounter_id, time, available_at, superseded_at, code, value
+FROM candidate_events
+WHERE fault IS NULL;
+
+-- Grain: one row per raw table and problem, and per concept where the problem is its unit or range.
+CREATE OR REPLACE VIEW event_problems AS
+WITH counts AS (
+    SELECT raw_table, code, fault, remark, count(*) AS row_count FROM candidate_events GROUP BY ALL
+)
+SELECT
+    raw_table AS "table",
+    coalesce(fault, remark, CASE WHEN regexp_matches(code, '^(lab|medication)/.*/') THEN 'outside the dictionary' END)
+        AS problem,
+    CASE WHEN regexp_matches(fault, '^(implausible|unknown unit)') THEN counts.code END AS code,
+    fault IS NULL AS kept,
+    sum(row_count)::BIGINT AS "rows"
+FROM counts
+WHERE problem IS NOT NULL
+GROUP BY ALL;

@@ -1,0 +1,14 @@
+-- Grain: one event per ICU observation of an item in the dictionary, or of the heart rhythm (220048).
+-- Available: at the later of charttime and storetime.
+CREATE OR REPLACE VIEW chartevents_events AS
+SELECT
+    subject_id AS timeline_id, hadm_id AS encounter_id, charttime AS time,
+    known_at(charttime, storetime, bedside_delay()) AS available_at,
+    code, converted(valuenum, concept) AS value,
+    measurement_fault(valuenum, valueuom, concept) AS fault
+FROM chartevents JOIN concept_items AS concept USING (itemid)
+WHERE subject_id IN (FROM timelines)
+UNION ALL
+SELECT subject_id, hadm_id, charttime, known_at(charttime, storetime, bedside_delay()), rhythm_code(value), NULL, NULL
+FROM chartevents
+WHERE subject_id IN (FROM timelines) AND itemid = 220048 AND value IS NOT NULL;

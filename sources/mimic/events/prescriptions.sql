@@ -1,0 +1,32 @@
+-- Grain: one event per order and class of its drug, and one per start or stop of a class in an admission.
+-- Available: at the later of starttime and the time of its order in poe, as a fifth are ordered after their start.
+-- A stop is an order to discontinue. stoptime is never read: it is a final value, and rounded down to the hour.
+CREATE OR REPLACE TABLE prescribed AS
+WITH orders AS MATERIALIZED (
+    SELECT subject_id, hadm_id, poe_id, starttime, drug, coalesce(route, '') AS route
+    FROM prescriptions
+    WHERE subject_id IN (FROM timelines) AND drug_type IS DISTINCT FROM 'BASE'  -- a base is the bag of fluid
+), names AS (
+    SELECT DISTINCT drug, route FROM orders
+)
+SELECT
+    subject_id AS timeline_id, orders.hadm_id AS encounter_id, poe_id, coalesce(starttime, ordertime) AS time,
+    known_at(time, ordertime, report_delay()) AS available_at,
+    code, class, transaction_type
+FROM orders
+LEFT JOIN poe USING (subject_id, poe_id)
+LEFT JOIN drug_codes(names, 'mimic') USING (drug, route);
+
+CREATE OR REPLACE VIEW prescriptions_events AS
+WITH steps AS (
+    SELECT timeline_id, encounter_id, class, available_at, 1 AS step
+    FROM prescribed
+    WHERE transaction_type IS DISTINCT FROM 'Change'
+    UNION ALL
+    SELECT timeline_id, encounter_id, class, greatest(available_at, ordertime), -1
+    FROM prescribed JOIN poe ON subject_id = timeline_id AND discontinue_of_poe_id = prescribed.poe_id
+    WHERE poe.transaction_type = 'D/C' AND ordertime IS NOT NULL
+)
+SELECT timeline_id, encounter_id, time, available_at, code FROM prescribed
+UNION ALL
+FROM medication_actions(steps);

@@ -1,0 +1,49 @@
+"""How one named model is made: its encoder, its class, its sizes under each profile, and what tuning may vary."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+Profile = Literal["quick", "paper"]
+Settings = dict[str, Any]
+
+
+class Range(BaseModel):
+    """Whole numbers if both ends are."""
+
+    low: int | float
+    high: int | float
+    log: bool = False
+
+
+class Part(BaseModel):
+    """A class as `module:name`, imported only when used. `paper` and `quick` are laid over `settings`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    path: str
+    settings: Settings = {}
+    paper: Settings = {}
+    quick: Settings = {}
+
+    def under(self, profile: Profile) -> Settings:
+        return self.settings | (self.paper if profile == "paper" else self.quick)
+
+    def with_settings(self, **fixed: Any) -> Self:
+        return self.model_copy(update={"paper": self.paper | fixed, "quick": self.quick | fixed})
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    families: tuple[str, ...]  # of cohorts that run it by default
+    encoder: Part
+    model: Part  # a Model, or a Network for the training loop
+    search: dict[str, Range] = {}
+    seeded: bool = True  # False where the seed changes nothing, so one fit is enough
+    predicts_days: bool = True
+
+    def with_settings(self, **fixed: Any) -> Self:
+        """A variant, such as an ablation. Tuning leaves these model settings alone."""
+        search = {name: span for name, span in self.search.items() if name not in fixed}
+        return self.model_copy(update={"model": self.model.with_settings(**fixed), "search": search})

@@ -1,0 +1,28 @@
+"""Every model by name. The recipes are data, in recipes/*.yaml, so listing them imports no model."""
+
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from periop.benchmarks.recipe import Recipe
+from periop.cohorts.spec import CohortSpec
+from periop.errors import PeriopError
+
+
+@cache
+def recipes() -> dict[str, Recipe]:
+    files = sorted(Path(__file__).with_name("recipes").glob("*.yaml"))
+    tables = (yaml.safe_load(file.read_text(encoding="utf-8")) for file in files)
+    return {name: Recipe.model_validate(fields) for table in tables for name, fields in table.items()}
+
+
+def recipe_of(name: str) -> Recipe:
+    if name not in recipes():
+        raise PeriopError(f"There is no model named {name!r}. Choose from: {', '.join(recipes())}.")
+    return recipes()[name]
+
+
+def models_for(spec: CohortSpec) -> list[str]:
+    """The models that a cohort trains by default: none if it is descriptive or an external test."""
+    return [name for name, recipe in recipes().items() if spec.role == "train" and spec.family in recipe.families]

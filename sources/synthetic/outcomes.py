@@ -13,7 +13,8 @@ from periop.sources.synthetic.catalogue import entries
 from periop.sources.synthetic.dice import Dice, sigmoid
 from periop.sources.synthetic.treatments import Effects, moved, received
 
-DPWM_OUTCOMES = ("mortality", "aki", "sepsis", "cardiac", "respiratory_failure", "vte")
+ANY_COMPLICATION = ("aki", "sepsis", "cardiac", "respiratory_failure", "vte")
+DPWM_OUTCOMES = ("mortality", *ANY_COMPLICATION)
 BURDENS = {entry["outcome"]: entry for entry in entries("outcomes")}
 COMPLICATIONS = tuple(name for name, entry in BURDENS.items() if "diagnosis" in entry)
 TREND_WEIGHT = 0.8  # of two patients at the same level, the one who is getting worse is at more risk

@@ -11,7 +11,7 @@ from polars import col, lit, when
 from periop.errors import PeriopError
 from periop.files import fingerprint, sha256
 from periop.sources.synthetic.mimic.keys import IDS, at
-from periop.sources.synthetic.outcomes import BURDENS, DPWM_OUTCOMES, risk
+from periop.sources.synthetic.outcomes import ANY_COMPLICATION, BURDENS, DPWM_OUTCOMES, risk
 from periop.sources.synthetic.treatments import DECISION_HOUR, TREATMENTS, Effects, received
 
 MARKER = "SYNTHETIC.json"
@@ -58,7 +58,7 @@ def operations(episodes: pl.DataFrame) -> pl.DataFrame:
         *received().values(),
         *(col(f"propensity_{treatment}").round(6) for treatment in TREATMENTS),
         *(col(outcome).alias(f"outcome_{outcome}") for outcome in BURDENS),
-        outcome_any_complication=pl.sum_horizontal(DPWM_OUTCOMES) > 0,
+        outcome_any_complication=pl.sum_horizontal(ANY_COMPLICATION) > 0,
     )
 
 
@@ -74,5 +74,5 @@ def _risks_under(episodes: pl.DataFrame, name: str, plan: Mapping[str, pl.Expr],
     rows = episodes.select(
         "hadm_id", plan=lit(name), **{outcome: risk(outcome, plan, effects) for outcome in DPWM_OUTCOMES}
     )
-    spared = pl.sum_horizontal((1 - col(outcome)).log() for outcome in DPWM_OUTCOMES).exp()
+    spared = pl.sum_horizontal((1 - col(outcome)).log() for outcome in ANY_COMPLICATION).exp()
     return rows.with_columns(any_complication=1 - spared)

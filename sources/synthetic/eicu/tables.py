@@ -92,8 +92,19 @@ def _home_drugs(dice: Dice, episodes: pl.DataFrame) -> pl.DataFrame:
 
 
 def _problems(dice: Dice, episodes: pl.DataFrame) -> pl.DataFrame:
-    """A complication is listed within hours of its onset, and what the patient came with on reaching the unit."""
+    """A complication is listed within hours of its onset, and what the patient came with on reaching the unit.
+
+    Everyone has pain, so that no stay's list is empty.
+    """
+    pain = episodes.select(
+        STAY,
+        activeupondischarge=lit("True"),
+        diagnosisoffset=dice.integer(5, 90),
+        diagnosisstring=lit("neurologic|altered mental status / pain|pain"),
+        diagnosispriority=lit("Other"),
+    )
     return stack(
+        pain,
         *(
             episodes.drop_nulls(f"onset_{outcome}").select(
                 STAY,
@@ -105,7 +116,7 @@ def _problems(dice: Dice, episodes: pl.DataFrame) -> pl.DataFrame:
             )
             for outcome, entry in BURDENS.items()
             if "problem" in entry
-        )
+        ),
     )
 
 

@@ -1,16 +1,19 @@
 """From a raw dump to typed Parquet, one file per table, reused while the input is unchanged."""
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from importlib.metadata import version
 from pathlib import Path
 from threading import Event
 
 from pydantic import BaseModel, ConfigDict
 
 from periop.files import code_fingerprint, fingerprint, private_folder
-from periop.sources.readers.dump import Dump, find_dump, parts
+from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
 from periop.sources.schema import Source, Table, tables
 from periop.warehouse import Connection, attach_parquet, identifier, threads
+
+RECORDED = "track_minutes"
 
 
 class InputFile(BaseModel):
@@ -51,6 +54,9 @@ def stage(source: Source, folder: Path, staging_root: Path, recordings: bool = F
     home = private_folder(Path(staging_root).resolve()) / f"{source}-{fingerprint(str(dump.folder))}"
     receipts = _stage_tables(source, dump, home)
     names = {name: path.name for name, path in dump.tables.items()}
+    if recordings and dump.recordings and RECORDED in tables(source):
+        receipts[RECORDED] = _stage_recordings(dump, tables(source)[RECORDED], home)
+        names[RECORDED] = f"{len(dump.recordings):,} .vital files"
     wanted = [name for name, table in tables(source).items() if recordings or not table.recorded]
     receipts = {name: receipts[name] for name in wanted if name in receipts}
     return Staged(
@@ -90,7 +96,20 @@ def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event) ->
 
         return copy_table(raw, table, target, stop)
 
-    return stage_once(raw, _recipe(table), home, name, write)
+    return stage_once(parts(raw), _recipe(table), home, name, write)
+
+
+def _stage_recordings(dump: Dump, table: Table, home: Path) -> Receipt:
+    files = {case: only_copy(f"the recording of case {case}", paths) for case, paths in sorted(dump.recordings.items())}
+    recipe = fingerprint(_recipe(table), version("vitaldb"))
+
+    def write(target: Path) -> Contents:
+        from periop.sources.readers.recording_writer import copy_recordings
+
+        return copy_recordings(files, table, recipe, target)
+
+    # A file's name is part of the input here: it says whose recording this is.
+    return stage_once(list(files.values()), fingerprint(recipe, list(files)), home, RECORDED, write)
 
 
 def _recipe(table: Table) -> str:
@@ -102,6 +121,8 @@ def _size(table: Path) -> int:
 
 
 def _note(name: str, receipt: Receipt | None) -> str | None:
+    if receipt is None and name == RECORDED:
+        return "The dump has no .vital recordings, so every intraoperative track is missing."
     if receipt is None:
         return f"The dump has no {name}, so what comes from that table is missing."
     if not receipt.contents.rows:

@@ -21,6 +21,7 @@ UTC_NAMES = ("UTC", "Etc/UTC", "GMT", "Z", "+00:00")
 
 NOT_A_NUMBER = "is not a number. Write numbers like 1234.5: a decimal point, no decimal comma, grouping or unit"
 NOT_WHOLE = "is not a whole number. Correct it, or export the column again as integers"
+ROUNDED = "has been through a short float, so it may be rounded. Export the column again as integers"
 NOT_A_TIME = (
     "is not a date and time as the source writes them. Write it year first with no time zone, like "
     "2150-03-31 14:05:00, since day and month cannot be told apart otherwise"
@@ -47,7 +48,7 @@ def arrow_schema(table: Table) -> pa.Schema:
     return pa.schema({name: ARROW_TYPES[kind] for name, kind in table.columns.items()})
 
 
-def column_positions(header: Sequence[str], table: Table, where: str) -> dict[str, int]:
+def column_positions(header: Sequence[str], table: Table, where: str) -> list[int]:
     """Where each declared column stands in a file, whatever the order and letter case."""
     names = [name.strip().lower() for name in header]
     if missing := [name for name in table.columns if name not in names]:
@@ -57,7 +58,7 @@ def column_positions(header: Sequence[str], table: Table, where: str) -> dict[st
         )
     if repeated := [name for name in table.columns if names.count(name) > 1]:
         raise PeriopError(f"{where}: more than one column is named {repeated[0]}. Remove or rename the extra one.")
-    return {name: names.index(name) for name in table.columns}
+    return [names.index(name) for name in table.columns]
 
 
 def typed_rows(raw: pa.Table, table: Table) -> pa.Table:
@@ -137,9 +138,9 @@ def _integers(cells: pa.Array) -> pa.Array:
         return _cast(cells, pa.int64(), NOT_WHOLE)
     # pandas writes ids as floats once a column has a gap. That is harmless while the float holds every digit.
     numbers = _numbers(cells)
-    exact_below = 2.0**24 if cells.type == pa.float32() else 2.0**53
-    rounded = "is too large for the float that held it, so it may be rounded. Export the column again as integers"
-    _refuse(pc.greater_equal(pc.abs(numbers), exact_below), cells, rounded)
+    _refuse(pc.greater_equal(pc.abs(numbers), 2.0**24 if cells.type == pa.float32() else 2.0**53), cells, ROUNDED)
+    if pa.types.is_binary(cells.type):
+        _refuse(pc.match_substring(cells, "E+"), cells, ROUNDED)  # what Excel shows, and saves, in a narrow column
     return _cast(numbers, pa.int64(), NOT_WHOLE)
 
 

@@ -1,6 +1,5 @@
 """Finding the tables and recordings in a dump, however its folders are nested."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from periop.errors import PeriopError
-from periop.files import sha256
 from periop.sources.schema import SOURCE_NAMES, Source, tables
 
 SYNTHETIC_MARKER = "SYNTHETIC.json"
@@ -63,12 +61,6 @@ def parts(table: Path) -> list[Path]:
         return [table]
     files = (file for file in table.rglob("*") if file.suffix in (".parquet", ".pq") and file.is_file())
     return sorted(file for file in files if not any(p.startswith((".", "_")) for p in file.relative_to(table).parts))
-
-
-def content_hash(table: Path) -> str:
-    """A file's SHA-256, or for a folder of parts the SHA-256 of theirs."""
-    hashes = [sha256(file) for file in parts(table)]
-    return hashlib.sha256("".join(hashes).encode()).hexdigest() if table.is_dir() else hashes[0]
 
 
 def _table_name(path: Path) -> str | None:

@@ -1,6 +1,7 @@
 """Streaming a Parquet file, made by any tool, as typed rows."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
@@ -16,18 +17,27 @@ BATCH_ROWS = 65_536
 def read_parquet(file: Path, table: Table) -> Iterator[tuple[pa.Table, int]]:
     """Each batch's typed rows, and how many blank rows were left out of it."""
     rows_before = 0
+    with _opened(file) as parquet:
+        header = parquet.schema_arrow.names
+        names = [header[position] for position in column_positions(header, table, str(file))]
+        for batch in parquet.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
+            try:
+                rows = typed_rows(pa.table(batch.select(names)), table)
+            except BadCell as bad:
+                raise bad.at(file, f"row {rows_before + bad.row + 1}") from None
+            yield rows, batch.num_rows - rows.num_rows
+            rows_before += batch.num_rows
+
+
+def parquet_header(file: Path) -> list[str]:
+    with _opened(file) as parquet:
+        return parquet.schema_arrow.names
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[pq.ParquetFile]:
     with file.open("rb") as stream:
         try:
-            parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us")
-            header = parquet.schema_arrow.names
-            names = [header[position] for position in column_positions(header, table, str(file)).values()]
-            for batch in parquet.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
-                rows = typed_rows(pa.table(batch.select(names)), table)
-                yield rows, batch.num_rows - rows.num_rows
-                rows_before += batch.num_rows
-        except BadCell as bad:
-            raise bad.at(file, f"row {rows_before + bad.row + 1}") from None
+            yield pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us")
         except (pa.ArrowInvalid, OSError) as error:
-            raise PeriopError(
-                f"{file}: truncated, corrupt or not Parquet ({error}). Copy or export it again."
-            ) from error
+            raise PeriopError(f"{file}: truncated, corrupt or not Parquet ({error}). Export it again.") from error

@@ -1,14 +1,15 @@
 """Knowing, without reading it, that a raw file is still the one that was staged."""
 
+import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from periop.errors import PeriopError
-from periop.files import fingerprint, lock, write_text, written_aside
-from periop.sources.readers.dump import content_hash, parts
+from periop.files import fingerprint, lock, sha256, write_text, written_aside
 
 CLOCK_TICK_NS = 2_000_000_000  # of the coarsest file systems: two writes this close can share a timestamp
 
@@ -37,8 +38,8 @@ class Receipt(BaseModel):
     staged_bytes: int
 
 
-def stage_once(raw: Path, recipe: str, folder: Path, name: str, write: Callable[[Path], Contents]) -> Receipt:
-    """Have `write` stage `raw` into `folder`, unless this recipe has already staged these very bytes there.
+def stage_once(raw: list[Path], recipe: str, folder: Path, name: str, write: Callable[[Path], Contents]) -> Receipt:
+    """Have `write` stage the files `raw` into `folder`, unless this recipe has already staged these very bytes there.
 
     A staged file is named for its input, so a run that still holds an older name fails rather than read newer rows.
     """
@@ -54,7 +55,9 @@ def stage_once(raw: Path, recipe: str, folder: Path, name: str, write: Callable[
             record.unlink(missing_ok=True)
             receipt = _write(recipe, stamp, folder / f"{name}.new", write)
         if _stamp(raw).identity != stamp.identity:
-            raise PeriopError(f"{raw} changed while it was read. Let the download or copy finish, then run again.")
+            raise PeriopError(
+                f"{raw[0].parent}: {name} changed while it was read. Let the download or copy finish, then run again."
+            )
         write_text(record, receipt.model_dump_json())
         return receipt
 
@@ -69,11 +72,32 @@ def _write(recipe: str, stamp: Stamp, new: Path, write: Callable[[Path], Content
     return Receipt(recipe=recipe, stamp=stamp, contents=contents, staged_name=staged.name, staged_bytes=size)
 
 
-def _stamp(raw: Path) -> Stamp:
+def content_hash(files: list[Path]) -> str:
+    hashes = []
+    for file in files:
+        with reading(file):
+            hashes.append(sha256(file))
+    return combined_hash(hashes)
+
+
+def combined_hash(hashes: list[str]) -> str:
+    """One file's SHA-256, or the SHA-256 of several files' hashes."""
+    return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
+
+
+@contextmanager
+def reading(file: Path) -> Iterator[None]:
     try:
-        stats = {str(file): file.stat() for file in parts(raw)}
+        yield
     except OSError as error:
-        raise PeriopError(f"{raw} cannot be read: {error.strerror}. Check the file and its disk.") from error
+        raise PeriopError(f"{file} cannot be read: {error.strerror}. Check the file and its disk.") from error
+
+
+def _stamp(files: list[Path]) -> Stamp:
+    stats = {}
+    for file in files:
+        with reading(file):
+            stats[str(file)] = file.stat()
     return Stamp(
         bytes=sum(stat.st_size for stat in stats.values()),
         identity=fingerprint({file: (s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for file, s in stats.items()}),

@@ -1,7 +1,6 @@
 """Copying one raw table into typed Parquet, in bounded memory."""
 
-import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from threading import Event
 
@@ -10,10 +9,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from periop.errors import PeriopError
+from periop.sources.readers.any_file import read_batches
 from periop.sources.readers.cells import arrow_schema
-from periop.sources.readers.csv_reader import read_csv
-from periop.sources.readers.dump import content_hash, parts
-from periop.sources.readers.parquet_reader import read_parquet
 from periop.sources.readers.receipts import Contents
 from periop.sources.schema import Table
 
@@ -26,7 +23,7 @@ class Interrupted(Exception):
 
 def copy_table(raw: Path, table: Table, target: Path, stop: Event) -> Contents:
     contents = Contents()
-    contents.rows = write_rows(_read(raw, table, contents), table, target, stop)
+    contents.rows = write_rows(read_batches(raw, table, contents), table, target, stop)
     if table.unique:
         _require_unique(raw, target, table.unique)
     return contents
@@ -56,20 +53,6 @@ def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Ev
         if pending:
             writer.write_table(pa.concat_tables(pending))
     return total
-
-
-def _read(raw: Path, table: Table, contents: Contents) -> Iterator[pa.Table]:
-    """The table's rows. Fills in `contents` on the way."""
-    digest = hashlib.sha256()
-    is_csv = raw.suffix.lower() in (".csv", ".gz")
-    for file in parts(raw):
-        try:
-            for rows, blank_rows in read_csv(file, table, digest) if is_csv else read_parquet(file, table):
-                contents.blank_rows += blank_rows
-                yield rows
-        except OSError as error:
-            raise PeriopError(f"{file} cannot be read: {error.strerror}. Check the file and its disk.") from error
-    contents.sha256 = digest.hexdigest() if is_csv else content_hash(raw)
 
 
 def _require_unique(raw: Path, staged: Path, column: str) -> None:

@@ -1,0 +1,45 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def fetch(
+    name: Annotated[str, typer.Argument(metavar="SET", help="vitaldb, mimic-demo or eicu-demo.")],
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to put it.", show_default="SET")] = None,
+    recordings: Annotated[
+        bool, typer.Option("--recordings", help="Also VitalDB's 6,388 .vital files, about 94 GB.")
+    ] = False,
+    server: Annotated[
+        str, typer.Option(metavar="URL", envvar="PERIOP_SERVER", help="A mirror laid out like PhysioNet's files.")
+    ] = "https://physionet.org/files",
+) -> None:
+    """Download an open data set from PhysioNet. Run it again to resume, or to check the files.
+
+    For `mimic` and `eicu`, which need credentials, it says how to get them.
+
+    Example: periop fetch vitaldb data/vitaldb
+    """
+    from rich.console import Console
+    from rich.filesize import decimal
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    from periop.sources.fetch import fetch_set, open_set
+
+    data_set = open_set(name)
+    folder = folder or Path(name)
+    columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("checksums", total=None)
+
+        def show(file: str, size: int, total: int, finished: int, files: int) -> None:
+            amount = f" {decimal(size)} of {decimal(total)}" if total else ""
+            bar.update(task, description=file + amount, completed=finished + (total and size / total), total=files)
+
+        fetched = fetch_set(data_set, folder, server, recordings, show)
+    typer.echo(
+        f"{folder}: {fetched.downloaded:,} files downloaded and {fetched.already_there:,} already there, "
+        f"{decimal(fetched.bytes)}, every checksum right. Licence: {data_set.licence}.\n"
+        f"Next: periop benchmark --{data_set.source} {shlex.quote(str(folder))}"
+    )

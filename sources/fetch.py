@@ -1,0 +1,184 @@
+"""Downloading the open data sets from PhysioNet with libcurl: resumed where they stopped, checked by SHA-256."""
+
+import io
+import os
+import re
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+from urllib.parse import quote
+
+import certifi
+import pycurl
+
+from periop.errors import PeriopError
+from periop.files import lock, private_folder, sha256, write_text
+from periop.sources.schema import Source
+
+CHECKSUMS = "SHA256SUMS.txt"
+CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *]?(.+)")
+MAX_CHECKSUMS_BYTES = 16 << 20
+STALLED_AFTER_SECONDS = 60
+
+# Told a file's name, its bytes so far, its size (0 until known), how many files are finished, and of how many.
+Progress = Callable[[str, int, int, int, int], None]
+
+
+@dataclass(frozen=True)
+class OpenSet:
+    source: Source
+    path: str  # below PhysioNet's files/
+    licence: str
+
+
+OPEN_SETS = {
+    "vitaldb": OpenSet("vitaldb", "vitaldb/1.0.0", "CC BY 4.0"),
+    "mimic-demo": OpenSet("mimic", "mimic-iv-demo/2.2", "ODbL 1.0"),
+    "eicu-demo": OpenSet("eicu", "eicu-crd-demo/2.0.1", "ODbL 1.0"),
+}
+CREDENTIALED_SETS = {"mimic": "mimiciv/3.1", "mimic-iv": "mimiciv/3.1", "eicu": "eicu-crd/2.0"}
+
+
+@dataclass
+class Fetched:
+    downloaded: int = 0
+    already_there: int = 0
+    bytes: int = 0
+
+
+def open_set(name: str) -> OpenSet:
+    if path := CREDENTIALED_SETS.get(name.lower()):
+        source = name.lower().removesuffix("-iv")
+        raise PeriopError(
+            f"{name} is for credentialed PhysioNet users, so periop does not download it. Become credentialed, take "
+            f"the required training and sign the data use agreement at https://physionet.org/content/{path}/, then:\n"
+            f"  wget -r -N -c -np --user YOUR_NAME --ask-password https://physionet.org/files/{path}/\n"
+            f"  periop build --{source} physionet.org/files/{path}\n"
+            f"To try periop meanwhile: periop fetch {source}-demo DIR"
+        )
+    if name.lower() not in OPEN_SETS:
+        raise PeriopError(f"There is no data set {name!r}. Choose one of {', '.join(OPEN_SETS)}.")
+    return OPEN_SETS[name.lower()]
+
+
+def fetch_set(data_set: OpenSet, folder: Path, server: str, recordings: bool, progress: Progress) -> Fetched:
+    """Download every file that the set's checksum list names, apart from what periop does not read."""
+    if recordings and data_set.source != "vitaldb":
+        raise PeriopError("Only vitaldb has recordings. Leave out --recordings.")
+    address = f"{server.rstrip('/')}/{data_set.path}"
+    fetched = Fetched()
+    with closing(pycurl.Curl()) as curl:
+        listing = _download_checksums(curl, f"{address}/{CHECKSUMS}")
+        checksums = {name: digest for name, digest in _parse(listing, address) if _is_wanted(name, recordings)}
+        _prepare(folder)
+        with lock(folder / "download"):
+            for finished, (name, digest) in enumerate(checksums.items()):
+
+                def report(size: int, total: int, name: str = name, finished: int = finished) -> None:
+                    progress(name, size, total, finished, len(checksums))
+
+                report(0, 0)
+                if _is_there(folder / name, digest):
+                    fetched.already_there += 1
+                else:
+                    _download_checked(curl, f"{address}/{quote(name)}", folder / name, digest, report)
+                    fetched.downloaded += 1
+                fetched.bytes += (folder / name).stat().st_size
+            write_text(folder / CHECKSUMS, listing)
+    return fetched
+
+
+def _prepare(folder: Path) -> None:
+    """A folder that periop makes ignores itself in git. One that exists is the user's, and may be their project."""
+    if folder.is_file():
+        raise PeriopError(f"{folder} is a file. Give a folder to download into.")
+    if not folder.exists():
+        private_folder(folder)
+
+
+def _is_wanted(name: str, recordings: bool) -> bool:
+    return recordings if name.endswith(".vital") else not name.startswith("sqlite/") and name != CHECKSUMS
+
+
+def _is_there(file: Path, digest: str) -> bool:
+    if file.exists() and sha256(file) != digest:
+        raise PeriopError(f"{file} exists but differs from PhysioNet's. Move it away, or download into another folder.")
+    return file.exists()
+
+
+def _download_checksums(curl: pycurl.Curl, url: str) -> str:
+    listing = io.BytesIO()
+    try:
+        _transfer(curl, url, listing, lambda size, total: None, MAX_CHECKSUMS_BYTES)
+    except pycurl.error as error:
+        raise _failure(url, error) from error
+    return listing.getvalue().decode("utf-8", "replace")
+
+
+def _parse(listing: str, address: str) -> list[tuple[str, str]]:
+    entries = []
+    for number, line in enumerate(listing.strip().splitlines() or [""], 1):
+        match = CHECKSUM_LINE.fullmatch(line.strip())
+        path = PurePosixPath(match[2] if match else "/")
+        if not match or path.is_absolute() or ".." in path.parts or re.search(r"[\\:\0]", match[2]):
+            raise PeriopError(
+                f"{address}/{CHECKSUMS}, line {number}: not a checksum and a file within the data set. Check the "
+                "address, and that no proxy or login page answers in its place."
+            )
+        entries.append((str(path), match[1]))
+    return entries
+
+
+def _download_checked(curl: pycurl.Curl, url: str, file: Path, digest: str, report: Callable[[int, int], None]) -> None:
+    """The file gets its name only once its checksum is right."""
+    partial = file.with_name(f"{file.name}.part")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    resumed = partial.exists()
+    if not (resumed and sha256(partial) == digest):
+        try:
+            with partial.open("ab") as stream:
+                _transfer(curl, url, stream, report)
+        except pycurl.error as error:
+            if error.args[0] != pycurl.E_RANGE_ERROR:  # a server that cannot resume: start over, below
+                raise _failure(url, error) from error
+    if sha256(partial) == digest:
+        partial.replace(file)
+        return
+    partial.unlink()
+    if not resumed:
+        raise PeriopError(f"{url}: what arrived has the wrong SHA-256 checksum, so it was deleted. Try again.")
+    _download_checked(curl, url, file, digest, report)
+
+
+def _transfer(
+    curl: pycurl.Curl, url: str, stream: BinaryIO, report: Callable[[int, int], None], limit: int = 0
+) -> None:
+    """Append to `stream` what it lacks of `url`. Reusing one handle keeps the connection open between files."""
+    have = stream.tell()
+    options = {
+        pycurl.URL: url.encode(),
+        pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
+        pycurl.FOLLOWLOCATION: True,
+        pycurl.MAXREDIRS: 5,
+        pycurl.FAILONERROR: True,
+        pycurl.CAINFO: os.environ.get("SSL_CERT_FILE") or certifi.where(),
+        pycurl.CONNECTTIMEOUT: STALLED_AFTER_SECONDS,
+        pycurl.LOW_SPEED_LIMIT: 1,
+        pycurl.LOW_SPEED_TIME: STALLED_AFTER_SECONDS,
+        pycurl.MAXFILESIZE_LARGE: limit,
+        pycurl.RESUME_FROM_LARGE: have,
+        pycurl.WRITEDATA: stream,
+        pycurl.NOPROGRESS: False,
+        pycurl.XFERINFOFUNCTION: lambda total, size, *_: report(have + size, total and have + total),
+    }
+    for option, value in options.items():
+        curl.setopt(option, value)
+    curl.perform()
+
+
+def _failure(url: str, error: pycurl.error) -> PeriopError:
+    if error.args[0] == pycurl.E_WRITE_ERROR:
+        return PeriopError(f"{url}: the download could not be written. Free some disk space and run this again.")
+    return PeriopError(f"{url}: {error.args[1]}. Check the connection and run this again: it resumes where it stopped.")

@@ -1,0 +1,152 @@
+"""The raw tables as they stood at each sample's prediction time.
+
+Each sample is cloned as a timeline of its own, under new ids. In the clone, a row not yet available is deleted, and a
+late field of a remaining row is scrambled. The views stream from the staged files, so nothing is copied.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from periop.cohorts.spec import Declared
+from periop.leakage.result import SQL
+from periop.leakage.rules import Availability, Lookup, availability, ruled_columns
+from periop.sources.schema import TIMELINE_KEY, ColumnType, Source
+from periop.sources.staging import Staged
+from periop.warehouse import Connection, identifier, literal, run_sql
+
+EVERYTHING = "everything"
+NOTHING = "nothing"
+EVERY_SAMPLE = "SELECT sample_id FROM samples"
+SCRAMBLED_MINUTES = 30 * 24 * 60  # a scrambled time falls within this long after the prediction time
+
+
+@contextmanager
+def blinded(
+    db: Connection,
+    staged: Staged,
+    declared: Collection[Declared],
+    samples: str = EVERY_SAMPLE,
+    hidden: Sequence[str] = (EVERYTHING,),
+) -> Iterator[Connection]:
+    """A room in which the raw tables hold clones of the samples that the query `samples` names.
+
+    There is one clone for each item of `hidden`: EVERYTHING, NOTHING, or one of `hideable()`.
+    """
+    rules = availability(staged.source)
+    with _room(db, staged, samples, hidden, is_cloned=True) as room:
+        room.execute(
+            f"CREATE TABLE hidden.cuts AS SELECT timeline_id AS _timeline, sample_id AS _sample, shift AS _shift, "
+            f"hides AS _hides, {rules.on_clock('prediction_time')} AS _cut FROM hidden.clones"
+        )
+        for name in rules.tables:
+            room.execute(f"CREATE VIEW {name} AS {_BlindTable(staged.source, name, declared).query()}")
+        _show_ruled_columns(room, staged.source, rules.dictionaries)
+        yield room
+
+
+@contextmanager
+def unblinded(db: Connection, staged: Staged) -> Iterator[Connection]:
+    """A room with the real samples and the real rows."""
+    rules = availability(staged.source)
+    with _room(db, staged, EVERY_SAMPLE, [NOTHING], is_cloned=False) as room:
+        _show_ruled_columns(room, staged.source, [*rules.dictionaries, *rules.tables])
+        yield room
+
+
+@contextmanager
+def _room(db: Connection, staged: Staged, samples: str, hidden: Sequence[str], is_cloned: bool) -> Iterator[Connection]:
+    """A connection that sees `timelines`, `samples` without labels, groups or split, and none of `db`'s tables.
+
+    `db` sees the room's tables as `rebuild.main.<name>`, and which clone is which in `rebuild.hidden.clones`.
+    """
+    db.execute("ATTACH ':memory:' AS rebuild; CREATE SCHEMA rebuild.hidden")
+    try:
+        db.execute(f"CREATE TABLE rebuild.hidden.chosen AS {samples}")
+        run_sql(db, SQL / "clones.sql", hidden=list(hidden), is_cloned=is_cloned)
+        with db.cursor() as room:
+            room.execute("USE rebuild.hidden")
+            staged.attach(room)
+            room.execute("USE rebuild.main")
+            yield room
+    finally:
+        db.execute("DETACH rebuild")
+
+
+def _show_ruled_columns(room: Connection, source: Source, names: Iterable[str]) -> None:
+    for name in names:
+        columns = ", ".join(map(identifier, ruled_columns(source, name)))
+        room.execute(f"CREATE VIEW {name} AS SELECT {columns} FROM hidden.{name}")
+
+
+def hideable(source: Source) -> list[str]:
+    """Everything that blinding takes away: each table's late rows, and each late column."""
+    rules = availability(source).tables
+    rows = [_late_rows(name, rule.known) for name, rule in rules.items() if rule.known]
+    return rows + [f"{name}.{column}" for name, rule in rules.items() for column in rule.late_fields()]
+
+
+def _late_rows(table: str, known: str | None) -> str:
+    return f"{table} rows (known at {known})"
+
+
+@dataclass(frozen=True)
+class _BlindTable:
+    source: Source
+    name: str
+    declared: Collection[Declared]
+
+    @property
+    def rules(self) -> Availability:
+        return availability(self.source)
+
+    def query(self) -> str:
+        rule, key = self.rules.tables[self.name], TIMELINE_KEY[self.source]
+        columns = ruled_columns(self.source, self.name)
+        cloned = (f"{self._column(column, kind)} AS {identifier(column)}" for column, kind in columns.items())
+        return f"""
+            SELECT {", ".join(cloned)}
+            FROM hidden.{self.name} AS real {self._join(rule.lookup) if rule.lookup else ""}
+            JOIN hidden.cuts ON _timeline = real.{key}
+            WHERE {rule.is_known("_cut", self.declared)} OR {_is_spared(_late_rows(self.name, rule.known))}
+        """
+
+    def _join(self, lookup: Lookup) -> str:
+        key = TIMELINE_KEY[self.source]
+        by = ", ".join([key, *lookup.by])
+        times = ", ".join(f"min({time}) AS {name}" for name, time in lookup.times.items())
+        return f"""LEFT JOIN (
+            SELECT {by}, {times} FROM hidden.{lookup.table}
+            WHERE {key} IN (SELECT _timeline FROM hidden.cuts) GROUP BY {by}
+        ) USING ({by})"""
+
+    def _column(self, column: str, kind: ColumnType) -> str:
+        rule, value = self.rules.tables[self.name], f"real.{identifier(column)}"
+        if column in self.rules.ids:
+            return f"_shift || '-' || {value}" if kind == "VARCHAR" else f"{value} + _shift"
+        if column in self.rules.links:
+            return f"(_timeline + _shift)::{kind}"
+        if late := rule.late_fields().get(column):
+            scrambled = self._scrambled(column, value, kind, is_time=column in late.times)
+            is_kept = f"{late.is_known('_cut', self.declared)} OR {_is_spared(f'{self.name}.{column}')}"
+            return f"if({is_kept}, {value}, {scrambled})"
+        return value
+
+    def _scrambled(self, column: str, value: str, kind: ColumnType, is_time: bool) -> str:
+        """Another value: every null is filled, half the rest are blanked, and a late time stays late."""
+        noise = f"hash(_sample, {literal(column)}, {value})"
+        number = f"({noise} // 2 % {SCRAMBLED_MINUTES})::BIGINT"
+        if is_time:
+            other = f"_cut + {self.rules.minutes(f'2 + {number}')}"
+        elif kind == "VARCHAR":
+            other = number  # digits, in case the text is cast
+        elif kind == "BIGINT":
+            other = f"if({value} IN (0, 1), 1 - {value}, coalesce({value}, 0) + 1 + {number} % 5)"
+        else:
+            other = f"coalesce(nullif({value}, 0), 1) * pow(4, (2 * {number} + 1) / {SCRAMBLED_MINUTES} - 1)"
+        return f"if({value} IS NOT NULL AND {noise} % 2 = 0, NULL, ({other})::{kind})"
+
+
+def _is_spared(part: str) -> str:
+    """True in the clones that hide something else."""
+    return f"_hides NOT IN ({literal(EVERYTHING)}, {literal(part)})"

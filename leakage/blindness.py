@@ -1,0 +1,108 @@
+"""Future blindness: hide the future in the raw tables, build again, and require the same result."""
+
+from collections.abc import Callable
+
+import duckdb
+
+from periop.cohorts.spec import CohortSpec, Frozen
+from periop.features.table import create_features
+from periop.features.visibility import create_visible_events
+from periop.leakage.blinding import NOTHING, blinded, hideable
+from periop.leakage.comparison import changes
+from periop.leakage.release_rules import DESCRIPTIVE
+from periop.leakage.result import SQL, CheckResult, verdict
+from periop.sources.events import create_events
+from periop.sources.staging import Staged
+from periop.warehouse import Connection, count_rows
+
+OTHERS = "other patients or stays, the ids, or the order of rows"
+LEAKS_IN_SUMMARY = 4
+LEAKS_IN_DETAILS = 25
+
+Build = Callable[[Connection], None]
+
+
+class Leak(Frozen):
+    """A feature, or a category of event, that changes when the future is hidden."""
+
+    name: str
+    samples: int
+    sources: tuple[str, ...]
+    """The raw rows and columns that change it on their own, as seen in a few of those samples."""
+
+    def __str__(self) -> str:
+        origin = f", from {' and '.join(self.sources)}" if self.sources else ""
+        return f"{self.name} in {self.samples:,} samples{origin}"
+
+
+class Proof(Frozen):
+    samples: int
+    changed_samples: int = 0
+    leaks: tuple[Leak, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return not self.leaks
+
+
+def future_blindness(db: Connection, spec: CohortSpec, staged: Staged) -> CheckResult:
+    name = "future_blindness"
+    if spec.role == "descriptive":
+        return verdict(name, {}, DESCRIPTIVE)
+
+    def build(room: Connection) -> None:
+        create_events(room, spec.source, spec.settings.timing)
+        create_visible_events(room, spec.settings.window)
+        create_features(room, spec.source)
+
+    try:
+        proof = prove_blind(db, spec, staged, build, with_events=True)
+    except (duckdb.BinderException, duckdb.CatalogException) as error:
+        cause = str(error).splitlines()[0]
+        summary = (
+            "Events or features read something with no availability rule, such as a label, the split, a cohort's "
+            f"own table or a raw column that leakage/availability/{spec.source}.yaml lacks. {cause}"
+        )
+        return CheckResult(name=name, passed=False, summary=summary)
+    details = proof.model_copy(update={"leaks": proof.leaks[:LEAKS_IN_DETAILS]}).model_dump(mode="json")
+    return CheckResult(name=name, passed=proof.passed, summary=_summary(proof), details=details)
+
+
+def prove_blind(db: Connection, spec: CohortSpec, staged: Staged, build: Build, with_events: bool) -> Proof:
+    """Run `build` on the blinded tables of every sample, and compare what it creates with `db`'s `features`."""
+    with blinded(db, staged, spec.declared) as room:
+        build(room)
+        db.execute(f"CREATE OR REPLACE TEMP TABLE changed AS {changes(db, with_events)}")
+    counts = db.execute(
+        "SELECT name, count(DISTINCT sample_id) AS samples FROM changed GROUP BY name ORDER BY samples DESC, name"
+    ).fetchall()
+    sources = _trace(db, spec, staged, build, with_events) if counts else {}
+    leaks = [Leak(name=name, samples=samples, sources=sources.get(name, ())) for name, samples in counts]
+    proof = Proof(
+        samples=count_rows(db, "samples"),
+        changed_samples=count_rows(db, "(SELECT DISTINCT sample_id FROM changed)"),
+        leaks=tuple(sorted(leaks, key=lambda leak: not leak.sources)),
+    )
+    db.execute("DROP TABLE changed")
+    return proof
+
+
+def _trace(
+    db: Connection, spec: CohortSpec, staged: Staged, build: Build, with_events: bool
+) -> dict[str, tuple[str, ...]]:
+    """Find the sources in one more rebuild, of a few samples cloned once for each thing that can be hidden."""
+    witnesses = (SQL / "witnesses.sql").read_text(encoding="utf-8")
+    with blinded(db, staged, spec.declared, witnesses, hidden=[NOTHING, *hideable(spec.source)]) as room:
+        build(room)
+        causes = db.execute(
+            f"SELECT name, list(DISTINCT hides ORDER BY hides) FROM ({changes(db, with_events)}) GROUP BY name"
+        ).fetchall()
+    return {name: (OTHERS,) if NOTHING in hidden else tuple(hidden) for name, hidden in causes}
+
+
+def _summary(proof: Proof) -> str:
+    if proof.passed:
+        return f"With the future hidden, the events and features of all {proof.samples:,} samples are the same."
+    shown = "; ".join(map(str, proof.leaks[:LEAKS_IN_SUMMARY]))
+    more = f"; and {len(proof.leaks) - LEAKS_IN_SUMMARY} more" if len(proof.leaks) > LEAKS_IN_SUMMARY else ""
+    return f"{proof.changed_samples:,} of {proof.samples:,} samples change when the future is hidden: {shown}{more}."

@@ -1,0 +1,90 @@
+"""When each raw column could first be known, as `availability/<source>.yaml` says.
+
+This repeats what the event SQL in sources/ says, on purpose: a mistake in either shows as a disagreement.
+"""
+
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import yaml
+from pydantic import Field
+
+from periop.cohorts.spec import Declared, Frozen
+from periop.sources.schema import ColumnType, Source, tables
+
+EPOCH = "TIMESTAMP '2100-01-01'"  # offset 0 in the sources that have no dates
+
+
+class Rule(Frozen):
+    known: str | None = None
+    """A SQL expression on the source's own clock. Null means never, and no expression means always."""
+    unless_declared: dict[Declared, str] = Field(default_factory=dict)
+    """For a cohort that declares one of these exceptions, the rows that count as known all along."""
+
+    def is_known(self, cut: str, declared: Collection[Declared]) -> str:
+        """A SQL condition that is true, and otherwise false or null, if this was known strictly before `cut`."""
+        excepted = [f"({rows})" for exception, rows in self.unless_declared.items() if exception in declared]
+        return " OR ".join([f"({self.known}) < {cut}", *excepted]) if self.known else "true"
+
+
+class LateFields(Rule):
+    """Columns that are filled in after their row first exists."""
+
+    times: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+
+
+class Lookup(Frozen):
+    """Times that a table's rules need from another table of the same timeline."""
+
+    table: str
+    by: tuple[str, ...] = ()
+    times: dict[str, str]
+
+
+class TableRule(Rule):
+    """When a row first exists, the `columns` it has by then besides its ids, and those that come `later`."""
+
+    columns: tuple[str, ...]
+    later: tuple[LateFields, ...] = ()
+    lookup: Lookup | None = None
+
+    def late_fields(self) -> dict[str, LateFields]:
+        return {column: fields for fields in self.later for column in (*fields.times, *fields.values)}
+
+
+class Availability(Frozen):
+    unit: Literal["minute", "second"] | None = None
+    """What an offset from the epoch counts. Without it, times are timestamps."""
+    ids: tuple[str, ...]
+    links: tuple[str, ...] = ()
+    """Ids that tie one timeline to another."""
+    dictionaries: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Tables about no patient, and their columns."""
+    tables: dict[str, TableRule]
+
+    def on_clock(self, timestamp: str) -> str:
+        """SQL for a timestamp as the source writes it."""
+        return f"epoch({timestamp} - {EPOCH}) / epoch(INTERVAL 1 {self.unit})" if self.unit else timestamp
+
+    def minutes(self, count: str) -> str:
+        """SQL for a duration to add to one of the source's times."""
+        return {None: f"to_minutes({count})", "minute": count, "second": f"60 * ({count})"}[self.unit]
+
+
+@cache
+def availability(source: Source) -> Availability:
+    file = Path(__file__).parent / "availability" / f"{source}.yaml"
+    return Availability.model_validate(yaml.safe_load(file.read_text(encoding="utf-8")))
+
+
+def ruled_columns(source: Source, table: str) -> dict[str, ColumnType]:
+    """The staged columns of a table that have a rule. No other can be read in a rebuild."""
+    rules = availability(source)
+    if rule := rules.tables.get(table):
+        ruled = {*rules.ids, *rules.links, *rule.columns, *rule.late_fields()}
+    else:
+        ruled = set(rules.dictionaries.get(table, ()))
+    return {column: kind for column, kind in tables(source)[table].columns.items() if column in ruled}

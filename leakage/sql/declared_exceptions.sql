@@ -1,0 +1,24 @@
+-- Grain: one row per kind of fault.
+-- A declared column may recode its raw value in any way, but two samples with the same raw value must agree: then it
+-- carries nothing else. A procedure group must be one that the raw tables give for the encounter.
+WITH declared AS MATERIALIZED (
+    FROM declarations JOIN recorded USING (encounter_id)
+), pairs AS (
+    SELECT unnest([
+        {name: 'age', raw: age::VARCHAR, value: declared_age::VARCHAR},
+        {name: 'sex', raw: sex::VARCHAR, value: declared_sex::VARCHAR},
+        {name: 'ethnicity', raw: ethnicity::VARCHAR, value: declared_ethnicity::VARCHAR},
+        {name: 'emergency', raw: emergency::VARCHAR, value: declared_emergency::VARCHAR},
+        {name: 'operation', raw: operation::VARCHAR, value: declared_operation::VARCHAR},
+        {name: 'operation_type', raw: operation_type::VARCHAR, value: declared_operation_type::VARCHAR},
+        {name: 'department', raw: department::VARCHAR, value: declared_department::VARCHAR}
+    ], recursive := true)
+    FROM declared
+), ambiguous AS (
+    SELECT name, count(*) AS samples FROM pairs GROUP BY name, raw HAVING count(DISTINCT [value]) > 1
+)
+SELECT 'samples whose declared_' || name || ' depends on more than its raw column', sum(samples)::BIGINT
+FROM ambiguous GROUP BY name
+UNION ALL SELECT 'samples whose declared_procedure_group is not a group of their encounter', count(*)
+FROM declared
+WHERE declared_procedure_group IS NOT NULL AND list_contains(procedure_groups, declared_procedure_group::VARCHAR) IS NOT TRUE;

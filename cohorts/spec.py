@@ -122,6 +122,8 @@ class CohortSpec(Frozen):
     candidates: Text = "Rows of the SQL file"
     criteria: dict[Name, Text] = {}
     """Applied in order. Each is the SQL file's boolean column `keep_<name>`."""
+    shares_sql: bool = False
+    """Whether the SQL file also serves another spec, and so may give criteria that this one does not apply."""
     labels: dict[Name, Label] = Field(min_length=1)
     unsupported_labels: dict[Name, Text] = {}
     declared: tuple[Declared, ...] = ("demographics", "procedure_group", "urgency")

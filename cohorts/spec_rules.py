@@ -16,6 +16,8 @@ class Outcome(NamedTuple):
     """Whether it takes `days`."""
     needs: tuple[str, ...] = ()
     """Optional tables without which it cannot be told."""
+    reads: tuple[str, ...] = ()
+    """Optional tables that add evidence."""
 
 
 _STAY = Outcome("days", windowed=False)
@@ -24,12 +26,16 @@ _VALVE = ("stroke", "thromboembolism", "prosthesis_infection", "endocarditis", "
 
 OUTCOMES: dict[str, dict[str, Outcome]] = {
     "mimic": {
-        **dict.fromkeys(("mortality", "readmission", "aki", *_CODED, *_VALVE), Outcome()),
+        **dict.fromkeys(("mortality", "readmission", *_CODED, *_VALVE), Outcome()),
+        "aki": Outcome(reads=("chartevents", "outputevents", "procedureevents")),
+        "sepsis": Outcome(reads=("inputevents", "microbiologyevents", "prescriptions", "procedureevents")),
+        **dict.fromkeys(("cardiac", "respiratory_failure"), Outcome(reads=("procedureevents",))),
         **dict.fromkeys(("icu_readmission", "icu_readmission_or_death"), Outcome(windowed=False)),
         "los_days": _STAY,
     },
     "eicu": {
-        **dict.fromkeys(("mortality", "aki", *_CODED, "icu_readmission"), Outcome(windowed=False)),
+        **dict.fromkeys(("mortality", *_CODED, "icu_readmission"), Outcome(windowed=False)),
+        "aki": Outcome(windowed=False, reads=("intakeoutput", "pasthistory")),
         "los_days": _STAY,
     },
     "vitaldb": {
@@ -49,6 +55,8 @@ def check_spec(spec: "CohortSpec") -> None:
     for name, label in spec.labels.items():
         for outcome in label.outcomes:
             _check_outcome(spec.source, name, label, outcome)
+        if label.kind == "class" and spec.role != "train":
+            raise Mistake(("labels", name, "kind"), "a class is cut on the training split, so it needs role train")
     _check_split(spec)
     for name, difference in spec.paper.items():
         try:

@@ -4,6 +4,7 @@ description: Each adult admission's first operation, as known at 00:00 on its da
 family: dpwm
 anchor: operation_day
 sql: mimic_operations.sql
+shares_sql: true
 candidates: Hospital admissions
 criteria:
   operated: Has an operating-room procedure

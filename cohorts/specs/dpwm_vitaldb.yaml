@@ -4,6 +4,7 @@ description: Adult non-cardiac operations, as known when anaesthesia or the reco
 family: dpwm
 anchor: before_anaesthesia
 sql: vitaldb_cases.sql
+shares_sql: true
 candidates: Cases
 criteria:
   adult: Aged 18 or over

@@ -4,6 +4,7 @@ description: Adult non-cardiac operations with their monitor recordings, as know
 family: dpwm
 anchor: end_of_surgery
 sql: vitaldb_cases.sql
+shares_sql: true
 needs_recordings: true
 candidates: Cases
 criteria:

@@ -4,6 +4,7 @@ description: Elective adult operations, as known when anaesthesia or the recordi
 family: pop
 anchor: before_anaesthesia
 sql: vitaldb_cases.sql
+shares_sql: true
 candidates: Cases
 criteria:
   adult: Aged 18 or over

@@ -5,11 +5,11 @@ WITH recordings AS (
 )
 SELECT
     encounter_id,
-    if(getvariable('anchor') = 'end_of_surgery', surgery_ended_at, started_at) AS prediction_time,
+    if(getvariable('anchor') = 'end_of_surgery', surgery_ended_at, operated_at) AS prediction_time,
     age >= 18 AS keep_adult,
     NOT deceased_donor AS keep_living,
     NOT emergency AS keep_elective,
-    surgery_ended_at > started_at AS keep_timed,
+    surgery_ended_at > operated_at AS keep_timed,
     first_minute_end < surgery_ended_at AS keep_recorded
 FROM encounters
 LEFT JOIN recordings USING (encounter_id)

@@ -5,6 +5,7 @@ family: vr
 role: descriptive
 anchor: none
 sql: valve_replacements.sql
+shares_sql: true
 candidates: Admissions with a valve replacement or repair code
 criteria:
   replacement: A valve was replaced, not only repaired

@@ -4,6 +4,7 @@ description: Valve replacement patients who left their first ICU stay for a ward
 family: vr
 anchor: first_icu_discharge
 sql: valve_replacements.sql
+shares_sql: true
 candidates: Admissions with a valve replacement or repair code
 criteria:
   replacement: A valve was replaced, not only repaired

@@ -1,0 +1,103 @@
+"""From a source's raw tables to a cohort's samples, outcomes and folds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from periop.cohorts.candidates import select_candidates
+from periop.cohorts.outcomes.labels import create_labelled
+from periop.cohorts.samples import create_eligible, create_samples, create_unsplit
+from periop.cohorts.spec import CohortSpec
+from periop.cohorts.spec_rules import OUTCOMES
+from periop.cohorts.splitting.splits import create_splits, drop_later_periods
+from periop.cohorts.summary import CohortSummary
+from periop.cohorts.tables.describe import describe
+from periop.errors import PeriopError
+from periop.sources import events
+from periop.sources.concepts.lookups import check_dictionary, create_lookups
+from periop.sources.operations import attach_operations
+from periop.sources.staging import Staged
+from periop.warehouse import Connection, run_sql
+
+BLOCKS = Path(__file__).with_name("blocks")
+
+
+def build_cohort(db: Connection, spec: CohortSpec, staged: Staged) -> CohortSummary:
+    """Create `samples`, `outcomes` and `folds` from a staged dump."""
+    staged.attach(db)
+    return create_cohort(db, spec, staged.absent)
+
+
+def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str] = ()) -> CohortSummary:
+    """The same, over raw tables that `db` already has."""
+    if spec.needs_recordings and "track_minutes" in absent_tables:
+        raise PeriopError(f"{spec.name} needs recordings, and this dump has none. Put them in its vital_files folder.")
+    absent_labels, notes = _unsupported(spec, absent_tables)
+    labels = {name: label for name, label in spec.labels.items() if name not in absent_labels}
+    if not labels:
+        raise PeriopError(f"{spec.name} has no label on this data. {' '.join(absent_labels.values())}")
+    check_dictionary(db, spec.source)
+    attach_operations(db, spec.source)
+    with _workspace(db):
+        _create_blocks(db, spec)
+        attrition = select_candidates(db, spec)
+        create_eligible(db, spec)
+        if spec.settings.split.method == "temporal":
+            step, note = drop_later_periods(db, spec, attrition[-1])
+            attrition.append(step)
+            notes.append(note)
+        create_labelled(db, spec, labels)
+        create_unsplit(db, spec, labels)
+        create_splits(db, spec, absent_labels)
+        cuts = create_samples(db, labels)
+        counts, tables = describe(db, spec, labels)
+    for name, (short, medium) in cuts.items():
+        notes.append(f"{name} is cut on the training split: 0 up to {short:g} days, 1 up to {medium:g}, 2 beyond.")
+    if "icu_merges" in counts:
+        hours = spec.settings.icu_merge_hours
+        notes.append(f"ICU stays under {hours:g} hours apart are one stay. Merges: {counts['icu_merges']:,}.")
+    return CohortSummary(
+        attrition=attrition,
+        labels=list(labels),
+        absent_labels=absent_labels | spec.unsupported_labels,
+        counts=counts,
+        class_cuts=cuts,
+        notes=notes,
+        tables=tables,
+    )
+
+
+@contextmanager
+def _workspace(db: Connection) -> Iterator[None]:
+    """A schema for the working tables, so that they clash with nobody's and their memory is freed."""
+    db.execute("CREATE SCHEMA cohort; SET search_path = 'cohort,main'")
+    try:
+        yield
+    finally:
+        db.execute("RESET search_path; DROP SCHEMA cohort CASCADE")
+
+
+def _create_blocks(db: Connection, spec: CohortSpec) -> None:
+    create_lookups(db, spec.source)
+    run_sql(db, events.FOLDER / "event_macros.sql")
+    run_sql(db, BLOCKS / "ethnicity.sql")
+    settings = spec.settings.model_dump(include={"icu_merge_hours", "hours_before_icu"})
+    run_sql(db, BLOCKS / f"{spec.source}.sql", anchor=spec.anchor, **settings)
+    if spec.source != "vitaldb":
+        run_sql(db, BLOCKS / "icu_stays.sql")
+
+
+def _unsupported(spec: CohortSpec, absent_tables: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """The labels that need a table which the dump lacks, and notes on those that only lose some evidence."""
+    absent, weakened = {}, {}
+    for name, label in spec.labels.items():
+        for outcome in (OUTCOMES[spec.source][part] for part in label.outcomes):
+            for table in set(outcome.needs) & set(absent_tables):
+                absent[name] = f"It needs the table {table}, which this dump lacks."
+            for table in set(outcome.reads) & set(absent_tables):
+                weakened.setdefault(table, {})[name] = None
+    notes = [
+        f"Without the table {table}, some evidence is lost for {', '.join(names)}."
+        for table, names in sorted(weakened.items())
+    ]
+    return absent, notes

@@ -1,0 +1,32 @@
+"""What a build says about its cohort. Aggregates only, as it goes into the manifest and the card."""
+
+from pydantic import BaseModel
+
+
+class Step(BaseModel):
+    """A criterion, how many it removed, and who was left."""
+
+    criterion: str
+    removed: int
+    samples: int
+    patients: int
+
+
+class Table(BaseModel):
+    title: str
+    caption: str = ""
+    columns: list[str]
+    rows: list[list[str | int | float | None]]
+
+
+class CohortSummary(BaseModel):
+    attrition: list[Step]
+    labels: list[str]
+    absent_labels: dict[str, str]
+    """Each label that this source or this dump cannot support, with the reason."""
+    counts: dict[str, int]
+    """Samples, patients, ICU merges, each binary label's events, and whatever else the paper counted."""
+    class_cuts: dict[str, list[float]]
+    """The longest stay, in days, of each class but the last."""
+    notes: list[str]
+    tables: dict[str, Table]

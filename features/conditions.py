@@ -16,8 +16,8 @@ class Condition(Entry):
     replaced_by: str | None = None  # the severe form, beside which this one scores nothing
     icd9: str
     icd10: str
-    history: list[str] = []
-    vitaldb: list[str] = []
+    history: tuple[str, ...] = ()
+    vitaldb: tuple[str, ...] = ()
 
     def prefixes(self, source: Source) -> list[str]:
         """An event shows the condition if its code starts with one of these. None: the source cannot tell."""

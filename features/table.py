@@ -15,7 +15,7 @@ from periop.warehouse import Connection, count_rows, run_sql
 __all__ = ["create_features", "feature_codes"]
 
 FOLDER = Path(__file__).parent
-BATCH = 16_384  # samples widened at once: some 80 MB
+BATCH = 8192  # samples at a time, so that their aggregates fit in memory
 
 
 def create_features(db: Connection, source: Source) -> None:
@@ -25,10 +25,10 @@ def create_features(db: Connection, source: Source) -> None:
     hundreds of times.
     """
     defaults = _create_lookups(db, source)
-    for name in ("score_macros", "table_cells"):
-        run_sql(db, FOLDER / f"{name}.sql")
+    run_sql(db, FOLDER / "score_macros.sql")
     for start in range(0, max(count_rows(db, "samples"), 1), BATCH):
-        db.register("measured", _widen(db, defaults, start))
+        run_sql(db, FOLDER / "table_cells.sql", batch_start=start, batch_size=BATCH)
+        db.register("measured", _widen(db, defaults))
         run_sql(db, FOLDER / "scores.sql", source=source)
         target = "INSERT INTO features" if start else "CREATE OR REPLACE TABLE features AS"
         db.execute(f"{target} SELECT sample_id, {_typed_columns(source)} FROM scored")
@@ -55,13 +55,12 @@ def _create_lookups(db: Connection, source: Source) -> dict[str, float]:
     return {feature: 0 if statistic in (None, "count") else np.nan for feature, _, statistic in columns}
 
 
-def _widen(db: Connection, defaults: dict[str, float], start: int) -> pa.Table:
+def _widen(db: Connection, defaults: dict[str, float]) -> pa.Table:
     """The measured columns of one batch of samples."""
-    in_batch = f"position >= {start} AND position < {start + BATCH}"
-    ids = db.sql(f"SELECT sample_id FROM sample_positions WHERE {in_batch} ORDER BY position").to_arrow_table()
-    cells = db.sql(f"FROM feature_cells WHERE {in_batch}").fetchnumpy()
+    ids = db.sql("SELECT sample_id FROM sample_positions ORDER BY position").to_arrow_table()
+    cells = db.sql("FROM feature_cells").fetchnumpy()
     columns = np.repeat(np.array([*defaults.values()])[:, None], len(ids), axis=1)
-    columns[cells["column_position"], cells["position"] - start] = cells["value"]
+    columns[cells["column_position"], cells["position"]] = cells["value"]
     arrays = (pa.array(column, mask=np.isnan(column)) for column in columns)
     return pa.table([ids["sample_id"], *arrays], names=["sample_id", *defaults])
 

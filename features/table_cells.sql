@@ -1,17 +1,25 @@
--- The feature table in long form. Only visible events are read, and of a sample only its prediction time.
+-- One batch of the feature table, in long form. Only visible events are read, and of a sample only its prediction time.
 
 CREATE OR REPLACE MACRO hours_between(earlier, later) AS round(date_diff('second', earlier, later) / 3600, 4);
 
 CREATE OR REPLACE TABLE sample_positions AS
-SELECT sample_id, prediction_time, row_number() OVER (ORDER BY sample_id) - 1 AS position FROM samples;
+SELECT *, row_number() OVER (ORDER BY sample_id) - 1 AS position
+FROM (
+    SELECT sample_id, prediction_time FROM samples
+    ORDER BY sample_id LIMIT getvariable('batch_size') OFFSET getvariable('batch_start')
+);
 
--- Grain: one row per sample and code that it has seen. Sums are decimal, so that they do not depend on row order.
+CREATE OR REPLACE VIEW batch_events AS FROM visible_events WHERE sample_id IN (SELECT sample_id FROM sample_positions);
+
+-- Grain: one row per sample and code that it has seen. Values are taken to four decimals, so that sums are exact
+-- and do not depend on row order.
 CREATE OR REPLACE TABLE code_summaries AS
 SELECT
-    sample_id, code, count(*) AS count, max(time) AS last_time, min(value) AS min, max(value) AS max,
-    sum(value::DECIMAL(18, 4)) AS total,
-    arg_max(value, (time, available_at, value)) AS last
-FROM visible_events
+    sample_id, code, count(*) AS count, max(time) AS last_time, min(exact)::DOUBLE AS min,
+    max(exact)::DOUBLE AS max, sum(exact) AS total,
+    -- The latest value, and the highest of several at one time. A number as key is faster than a pair, and can spill.
+    arg_max(exact, epoch_us(time)::HUGEINT * 10_000_000_000_000 + exact)::DOUBLE AS last
+FROM (SELECT *, value::DECIMAL(18, 4) AS exact FROM batch_events)
 GROUP BY ALL;
 
 -- Grain: one row per sample and yes-or-no feature that is true of it.
@@ -69,10 +77,8 @@ WITH latest AS (
     ANTI JOIN true_flags AS severe ON severe.sample_id = flags.sample_id AND severe.feature = replaced_by
     GROUP BY ALL
 ), pressures AS (
-    SELECT
-        sample_id,
-        count(DISTINCT time) FILTER (value < 65) AS low_pressure_readings
-    FROM visible_events
+    SELECT sample_id, count(DISTINCT time) FILTER (value < 65) AS low_pressure_readings
+    FROM batch_events
     WHERE code IN ('vital/mean_pressure', 'vital/arterial_mean_pressure')
     GROUP BY ALL
 )

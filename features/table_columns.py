@@ -22,9 +22,9 @@ class Statistic(NamedTuple):
 class Listed(Entry):
     """An entry of table_columns.yaml."""
 
-    codes: list[str] = []
-    inputs: list[str] = []
-    sources: list[Source] = ["mimic", "eicu", "vitaldb"]
+    codes: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ("mimic", "eicu", "vitaldb")
 
 
 def feature_codes(source: Source) -> dict[str, list[str]]:

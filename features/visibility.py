@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from periop.warehouse import Connection, run_sql
+from periop.warehouse import Connection, literal, run_sql
 
 
-def create_visible_events(db: Connection, window: Mapping[str, float]) -> None:
+def create_visible_events(db: Connection, window: Mapping[str, int]) -> None:
     """Over `events` and `samples`, create `visible_events(sample_id, time, available_at, code, value)`.
 
     `window` gives the days to look back for some categories of code. The others have no limit.
     """
-    sql = Path(__file__).with_suffix(".sql")
-    run_sql(db, sql, window_categories=list(window), window_days=[float(days) for days in window.values()])
+    limits = (f"WHEN starts_with(code, {literal(f'{name}/')}) THEN {int(days)}" for name, days in window.items())
+    db.execute(f"CREATE OR REPLACE MACRO look_back(code) AS to_days(CASE WHEN false THEN 0 {' '.join(limits)} END)")
+    run_sql(db, Path(__file__).with_suffix(".sql"))

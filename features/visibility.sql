@@ -3,16 +3,14 @@
 -- happened within its category's look-back window, whose far end is included. A sample with no prediction time is
 -- descriptive, and sees the last revision of everything.
 CREATE OR REPLACE TABLE visible_events AS
-WITH windows AS (
-    SELECT
-        unnest(getvariable('window_categories')::VARCHAR[]) AS category,
-        to_seconds(86400 * unnest(getvariable('window_days')::DOUBLE[])) AS look_back
-), cuts AS (
+WITH cuts AS (
     SELECT sample_id, timeline_id, prediction_time, coalesce(prediction_time, TIMESTAMP 'infinity') AS cut FROM samples
 ), known_events AS (
-    SELECT sample_id, prediction_time, time, available_at, code, value
+    SELECT sample_id, time, available_at, code, value
     FROM events JOIN cuts USING (timeline_id)
-    WHERE available_at < cut AND (superseded_at IS NULL OR superseded_at >= cut)
+    WHERE available_at < cut
+        AND (superseded_at IS NULL OR superseded_at >= cut)
+        AND coalesce(time >= prediction_time - look_back(code), true)
 ), declarations AS (
     -- The declared exceptions: recorded late, but known beforehand. A cohort may lack any of these columns.
     FROM samples
@@ -35,8 +33,6 @@ WITH windows AS (
     ], recursive := true)
     FROM declarations
 )
-SELECT sample_id, time, available_at, code, value
-FROM known_events LEFT JOIN windows ON category = split_part(code, '/', 1)
-WHERE coalesce(time >= prediction_time - look_back, true)
+FROM known_events
 UNION ALL
 SELECT sample_id, time, time, code, value FROM declared_events WHERE code IS NOT NULL;

@@ -6,9 +6,11 @@ CREATE OR REPLACE MACRO known_at(happened, recorded, assumed_delay) AS
     CASE WHEN getvariable('event_time') THEN happened
          ELSE greatest(happened, coalesce(recorded, happened + assumed_delay)) END;
 
--- Both are longer than 95% of the recorded delays in the MIMIC-IV demo.
+-- Each is longer than 95% of the recorded delays of its kind in the MIMIC-IV demo.
 CREATE OR REPLACE MACRO report_delay() AS INTERVAL 6 HOURS;
 CREATE OR REPLACE MACRO bedside_delay() AS INTERVAL 4 HOURS;
+CREATE OR REPLACE MACRO infusion_delay() AS INTERVAL 9 HOURS;
+CREATE OR REPLACE MACRO order_delay() AS INTERVAL 72 HOURS;
 
 -- A date could mean any moment of its day, so it counts from the next midnight.
 CREATE OR REPLACE MACRO day_end(day) AS date_trunc('day', day) + INTERVAL 1 DAY;

@@ -7,6 +7,6 @@ FROM drug_codes(names, 'eicu');
 CREATE OR REPLACE VIEW admissiondrug_events AS
 SELECT
     patientunitstayid AS timeline_id, patientunitstayid AS encounter_id, at_minute(drugoffset) AS time,
-    known_at(time, at_minute(drugenteredoffset), report_delay()) AS available_at, code
+    known_at(time, at_minute(drugenteredoffset), order_delay()) AS available_at, code
 FROM admissiondrug LEFT JOIN home_drugs ON drug = drugname
 WHERE patientunitstayid IN (FROM timelines);

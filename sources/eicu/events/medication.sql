@@ -13,7 +13,7 @@ WITH orders AS MATERIALIZED (
 )
 SELECT
     patientunitstayid AS timeline_id, patientunitstayid AS encounter_id, at_minute(drugstartoffset) AS time,
-    known_at(time, at_minute(drugorderoffset), report_delay()) AS available_at,
+    known_at(time, at_minute(drugorderoffset), order_delay()) AS available_at,
     at_minute(drugstopoffset) AS stopped_at, code, class,
     CASE WHEN drugordercancelled = 'Yes' THEN 'cancelled order' END AS fault
 FROM orders LEFT JOIN drug_codes(names, 'eicu') USING (drug, route);

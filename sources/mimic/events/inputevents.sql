@@ -7,7 +7,7 @@ SELECT itemid, code FROM drug_codes(labels, 'mimic') JOIN d_items ON label = dru
 CREATE OR REPLACE VIEW inputevents_events AS
 SELECT
     subject_id AS timeline_id, hadm_id AS encounter_id, starttime AS time,
-    known_at(starttime, storetime, bedside_delay()) AS available_at,
+    known_at(starttime, storetime, infusion_delay()) AS available_at,
     coalesce(input_drugs.code, 'medication/mimic/' || itemid) AS code
 FROM inputevents LEFT JOIN input_drugs USING (itemid)
 WHERE subject_id IN (FROM timelines);

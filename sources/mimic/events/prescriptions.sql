@@ -11,7 +11,7 @@ WITH orders AS MATERIALIZED (
 )
 SELECT
     subject_id AS timeline_id, orders.hadm_id AS encounter_id, poe_id, coalesce(starttime, ordertime) AS time,
-    known_at(time, ordertime, report_delay()) AS available_at,
+    known_at(time, ordertime, order_delay()) AS available_at,
     code, class, transaction_type
 FROM orders
 LEFT JOIN poe USING (subject_id, poe_id)

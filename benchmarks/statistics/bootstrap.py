@@ -67,3 +67,14 @@ def intervals(draws: Floats) -> Floats:
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
     """NaN where the denominator is zero."""
     return numerator / np.where(denominator == 0, np.nan, denominator)
+
+
+def defined_mean(values: Floats) -> Floats:
+    """The mean along the last axis, leaving out NaN."""
+    return ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
+
+
+def spread(values: Floats) -> Floats:
+    """The sample standard deviation of each row, leaving out NaN. It is NaN for fewer than two values."""
+    squares = np.nansum((values - defined_mean(values)[:, None]) ** 2, axis=1)
+    return np.sqrt(ratio(squares, np.maximum(np.isfinite(values).sum(axis=1) - 1, 0)))

@@ -48,6 +48,12 @@ def fit_logistic(terms: Floats, outcome: Flags, offset: Floats | float = 0.0) ->
 
 
 def recalibrated(risk: Floats, fit_risk: Floats, fit_outcome: Flags) -> Floats:
-    """`risk` under the intercept and slope that fit other patients' risks to their outcomes."""
-    intercept, slope = fit_logistic(np.array([np.ones(len(fit_risk)), logit(fit_risk)]), fit_outcome).coefficients
+    """`risk` under the line that fits other patients' risks to their outcomes.
+
+    Where no rising line fits, only the intercept moves: recalibration must not turn a ranking upside down.
+    """
+    ones, score = np.ones(len(fit_risk)), logit(fit_risk)
+    intercept, slope = fit_logistic(np.array([ones, score]), fit_outcome).coefficients
+    if not slope > 0:
+        (intercept,), slope = fit_logistic(np.array([ones]), fit_outcome, offset=score).coefficients, 1
     return expit(intercept + slope * logit(risk))

@@ -1,0 +1,111 @@
+"""Each model's metrics in a scored set, with their bootstrap draws."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from periop.benchmarks.evaluation.predictions import DEFAULT_THRESHOLD
+from periop.benchmarks.evaluation.scored_set import Forecast, Run, ScoredSet
+from periop.benchmarks.evaluation.tables import Row
+from periop.benchmarks.statistics import metrics
+from periop.benchmarks.statistics.bootstrap import (
+    Draws,
+    Floats,
+    Resamples,
+    Statistic,
+    defined_mean,
+    intervals,
+    joined,
+    spread,
+    together,
+)
+
+RECLASSIFICATION_THRESHOLD = 0.2
+
+PROBABILITY_METRICS = ["auroc", "auprc", "f1", "brier", "ece", "calibration_slope", "calibration_intercept"]
+METRICS = {"binary": PROBABILITY_METRICS, "class": PROBABILITY_METRICS, "days": ["mae", "rmse", "mean_error"]}
+BEFORE_TEMPERATURE_SCALING = ["brier_uncalibrated", "ece_uncalibrated"]
+
+
+class Measured(NamedTuple):
+    draws: Draws
+    by_run: Draws  # each metric's value in each run
+
+
+def measure(scored: ScoredSet) -> dict[str, Measured]:
+    if scored.design == "out_of_bag":
+        return {model: over_draws(scored, forecast) for model, forecast in scored.forecasts.items()}
+    resamples = Resamples(scored.patients)
+    return {model: over_resamples(scored, forecast, resamples) for model, forecast in scored.forecasts.items()}
+
+
+def over_resamples(scored: ScoredSet, forecast: Forecast, resamples: Resamples) -> Measured:
+    """The mean over runs. All runs meet the same resamples, so more repeats or seeds never pass for more patients."""
+    runs = resamples.draw([statistic_of(scored, run) for run in forecast.runs])
+    stacked = {name: np.array([run[name] for run in runs]) for name in runs[0]}
+    return Measured(
+        {name: draws.mean(axis=0) for name, draws in stacked.items()},
+        {name: draws[:, 0] for name, draws in stacked.items()},
+    )
+
+
+def over_draws(scored: ScoredSet, forecast: Forecast) -> Measured:
+    """Out of bag, each run is itself a resample: the model was fitted again on the patients that it drew."""
+    by_run = joined([statistic_of(scored, run)(np.ones((len(run.rows), 1))) for run in forecast.runs])
+    return Measured({name: np.append(defined_mean(values), values) for name, values in by_run.items()}, by_run)
+
+
+def statistic_of(scored: ScoredSet, run: Run) -> Statistic:
+    outcome, predicted = scored.outcome[run.rows], run.prediction
+    if scored.kind == "days":
+        return metrics.error_in_days(outcome, predicted)
+    parts = [
+        metrics.ranking(outcome, predicted),
+        metrics.classification(outcome, run.called),
+        metrics.probability_error(outcome, predicted),
+        metrics.calibration_line(outcome, predicted),
+        suffixed(metrics.classification(outcome, predicted >= RECLASSIFICATION_THRESHOLD), "_at_high_risk"),
+    ]
+    if run.uncalibrated is not None:
+        parts.append(suffixed(metrics.probability_error(outcome, run.uncalibrated), "_uncalibrated"))
+    return together(*parts)
+
+
+def suffixed(statistic: Statistic, suffix: str) -> Statistic:
+    def renamed(weights: Floats) -> Draws:
+        return {name + suffix: value for name, value in statistic(weights).items()}
+
+    return renamed
+
+
+def score_rows(scored: ScoredSet, measured: dict[str, Measured]) -> Iterator[Row]:
+    size = {"n": scored.samples, "events": scored.events}
+    for model, forecast in scored.forecasts.items():
+        common = {"model": model, **scored.key, **size, "runs": len(forecast.runs), "profile": forecast.profile}
+        if scored.why_unscored:
+            yield from ({**common, "metric": name, "note": scored.why_unscored} for name in METRICS[scored.kind])
+            continue
+        draws, by_run = measured[model]
+        names = [name for name in [*METRICS[scored.kind], *BEFORE_TEMPERATURE_SCALING] if name in draws]
+        stacked = np.array([draws[name] for name in names])
+        summary = np.column_stack(
+            [intervals(stacked), spread(stacked[:, 1:]), spread(np.array([by_run[n] for n in names]))]
+        )
+        for name, numbers in zip(names, summary.tolist(), strict=True):
+            row = dict(zip(("value", "low", "high", "standard_error", "run_sd"), numbers, strict=True))
+            yield {**common, "metric": name, **row, "note": note_on(scored, forecast, name, row["value"])}
+
+
+def note_on(scored: ScoredSet, forecast: Forecast, metric: str, value: float) -> str | None:
+    notes = {
+        "undefined: the risks are constant or separate the outcomes": np.isnan(value),
+        "micro average over classes": scored.kind == "class",
+        f"from {len(forecast.runs)} draws": scored.design == "out_of_bag",
+        f"at a threshold of {DEFAULT_THRESHOLD}": metric == "f1"
+        and scored.kind == "binary"
+        and not forecast.has_threshold,
+        "the predictions are only 0 and 1, not graded risks": scored.kind != "days"
+        and not (forecast.runs[0].prediction % 1).any(),
+    }
+    return "; ".join(note for note, applies in notes.items() if applies) or None

@@ -1,0 +1,88 @@
+"""Every table of an evaluation, from a release and its prediction files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.evaluation.breakdowns import curve_points, reclassification_rows, subgroup_rows
+from periop.benchmarks.evaluation.comparisons import comparison_rows
+from periop.benchmarks.evaluation.designs import DESIGNS, HEADLINE_ORDER
+from periop.benchmarks.evaluation.measure import METRICS, measure, score_rows
+from periop.benchmarks.evaluation.predictions import scored_sets, skipped_labels
+from periop.benchmarks.evaluation.scored_set import ScoredSet
+from periop.benchmarks.evaluation.tables import COLUMNS, Row, frame
+from periop.benchmarks.release import Release
+from periop.features.sets import FEATURE_SETS
+
+CLINICAL_SCORES = ("asa", "p_possum", "charlson", "sort")
+
+
+def results(release: Release, files: list[Path]) -> dict[str, pl.DataFrame]:
+    parts = {name: [frame(name, [])] for name in COLUMNS}
+    for scored in scored_sets(release, files) if files else ():
+        for name, table in tables_of(release, scored):
+            parts[name].append(table)
+    tables = {name: pl.concat(frames) for name, frames in parts.items()}
+    scores = headlines(tables["designs"], HEADLINE_ORDER[release.manifest.spec.family])
+    unfitted = frame("scores", unfitted_rows(release, files)).join(scores, on=["model", "label"], how="anti")
+    tables["scores"] = pl.concat([scores, unfitted])
+    profiles = dict(tables["designs"].select("model", "profile").iter_rows())
+    return {name: marked(table, release, profiles) for name, table in tables.items()}
+
+
+def marked(table: pl.DataFrame, release: Release, profiles: dict[str, str]) -> pl.DataFrame:
+    """Add what a reader must know before quoting a row."""
+    stand_ins = {feature for feature in release.all.features.columns if "proxy" in feature}
+    proxies = [model for model in CLINICAL_SCORES if stand_ins & set(FEATURE_SETS[model])]
+    for column, prefix in {"model": "", "baseline": "baseline_"}.items():
+        if column in table.columns:
+            profile = pl.col(column).replace_strict(profiles, default=None, return_dtype=pl.String)
+            table = table.with_columns(
+                pl.col(column).is_in(proxies).alias(f"{prefix}proxy"), profile.alias(f"{prefix}profile")
+            )
+    return table.with_columns(protocol=pl.lit(release.manifest.protocol), synthetic=pl.lit(release.manifest.synthetic))
+
+
+def tables_of(release: Release, scored: ScoredSet) -> Iterator[tuple[str, pl.DataFrame]]:
+    measured = {} if scored.why_unscored else measure(scored)
+    yield "designs", frame("designs", score_rows(scored, measured))
+    if scored.why_unscored or scored.design not in {design for order in HEADLINE_ORDER.values() for design in order}:
+        return
+    yield "comparisons", frame("comparisons", comparison_rows(scored, measured, test_to_train(release)))
+    if scored.kind != "days":
+        yield "curves", curve_points(scored)
+    if scored.kind == "binary" and scored.design != "out_of_bag":
+        yield "subgroups", frame("subgroups", subgroup_rows(scored))
+        yield "reclassification", frame("reclassification", reclassification_rows(scored))
+
+
+def test_to_train(release: Release) -> float:
+    """The ratio of rows tested to rows fitted in the release's folds. Validation rows are not fitted."""
+    roles = release.folds["role"]
+    return int((roles == "test").sum()) / max(int((roles == "train").sum()), 1)
+
+
+def headlines(designs: pl.DataFrame, order: list[str]) -> pl.DataFrame:
+    """For each model and label, the rows of the first design in `order` that could be scored."""
+    pair, rank = ["model", "label"], pl.col("design").replace_strict(order, range(len(order)), return_dtype=pl.Int64)
+    is_scored = pl.col("value").is_not_null().any().over(*pair, "design")
+    rows = designs.filter(pl.col("design").is_in(order)).with_columns(rank=rank, is_scored=is_scored)
+    first = pl.col("rank").min().over(pair)
+    chosen = pl.coalesce(pl.col("rank").filter("is_scored").min().over(pair), first)
+    passed_over = pl.format(
+        "{}, as the {} has {}",
+        pl.col("design").replace(DESIGNS),
+        pl.col("design").replace(DESIGNS).sort_by("rank").first().over(pair),
+        pl.col("note").sort_by("rank").first().over(pair),
+    )
+    note = pl.concat_str(pl.when(pl.col("rank") > first).then(passed_over), "note", separator="; ", ignore_nulls=True)
+    return rows.with_columns(note=note.replace("", None)).filter(pl.col("rank") == chosen).drop("rank", "is_scored")
+
+
+def unfitted_rows(release: Release, files: list[Path]) -> Iterator[Row]:
+    kinds = release.manifest.labels
+    for file in files:
+        for label, reason in skipped_labels(file).items():
+            for metric in METRICS[kinds[label]] if label in kinds else ():
+                yield {"model": file.stem, "label": label, "metric": metric, "note": reason}

@@ -1,0 +1,45 @@
+"""The tables that an evaluation writes beside the predictions. All hold aggregates only."""
+
+from collections.abc import Iterable, Mapping
+
+import polars as pl
+
+Row = Mapping[str, object]
+
+_KEY = {"model": str, "label": str, "design": str}
+_ESTIMATE = {"value": float, "low": float, "high": float}
+_SCORES = {
+    "model": str,
+    "label": str,
+    "metric": str,
+    **_ESTIMATE,
+    "standard_error": float,
+    "run_sd": float,
+    "runs": int,
+    "design": str,
+    "n": int,
+    "events": int,
+    "profile": str,
+    "note": str,
+}
+
+COLUMNS: dict[str, Mapping[str, type]] = {
+    "scores": _SCORES,
+    "designs": _SCORES,
+    "comparisons": {**_KEY, "baseline": str, "metric": str, **_ESTIMATE, "test": str, "p": float, "p_holm": float},
+    "subgroups": {
+        **_KEY,
+        **{"group": str, "level": str, "n": int, "events": int, "observed": float, "predicted": float},
+        **{"auroc": float, "low": float, "high": float, "note": str},
+    },
+    "reclassification": {
+        **_KEY,
+        **{"against": str, "asa_class": str, "model_risk": str, "n": float, "observed": float},
+        **{"odds_ratio": float, "low": float, "high": float},
+    },
+    "curves": {**_KEY, "curve": str, "x": float, "y": float},
+}
+
+
+def frame(table: str, rows: Iterable[Row]) -> pl.DataFrame:
+    return pl.from_dicts(list(rows), schema=COLUMNS[table]).fill_nan(None)

@@ -1,0 +1,47 @@
+"""Transfer to eICU: the MIMIC-IV patients to set beside it, and recalibration on separate hospitals."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from periop.benchmarks.evaluation.scored_set import Run, ScoredSet, shortage
+from periop.benchmarks.release import Release
+from periop.benchmarks.statistics.logistic import recalibrated
+
+
+def postoperative_icu(release: Release, samples: pl.DataFrame, label: str) -> pl.DataFrame:
+    """Those who went to the ICU after their operation, with a binary label counted to discharge, as in eICU."""
+    samples = samples.filter(group_postoperative_icu="yes")
+    if release.manifest.labels[label] != "binary":
+        return samples
+    column = f"label_{label}"
+    in_hospital = release.all.outcomes.filter(label=label).select("sample_id", pl.col("in_hospital").alias(column))
+    return samples.drop(column).join(in_hospital, on="sample_id", maintain_order="left")
+
+
+def fitting_hospitals(hospitals: pl.Series) -> list[str]:
+    """Half of the hospitals, chosen by their ids alone."""
+    return sorted(hospitals.drop_nulls().unique(), key=lambda name: hashlib.sha256(name.encode()).digest())[::2]
+
+
+def recalibration_sets(external: ScoredSet, hospitals: pl.Series) -> Iterator[ScoredSet]:
+    """The other half's patients, before and after an intercept and slope are fitted on the first half's."""
+    is_held_out = ~external.rows["group_hospital"].is_in(fitting_hospitals(hospitals)).fill_null(True).to_numpy()
+    held_out = external.take(is_held_out)
+    fitting = external.take(~np.isin(external.patients, held_out.patients))  # a patient may visit both halves
+    yield replace(held_out, design="before_recalibration")
+    if reason := shortage("binary", fitting.rows):
+        yield replace(held_out, design="after_recalibration", obstacle=f"{reason} in the hospitals to fit on")
+        return
+
+    def refitted(run: Run, fit: Run) -> Run:
+        return replace(run, prediction=recalibrated(run.prediction, fit.prediction, fitting.outcome), uncalibrated=None)
+
+    forecasts = {
+        model: replace(forecast, runs=list(map(refitted, forecast.runs, fitting.forecasts[model].runs)))
+        for model, forecast in held_out.forecasts.items()
+    }
+    yield replace(held_out, design="after_recalibration", forecasts=forecasts)

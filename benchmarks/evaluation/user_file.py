@@ -1,0 +1,69 @@
+"""Read a user's predictions, from CSV or Parquet, into one long table."""
+
+from pathlib import Path
+
+import polars as pl
+
+from periop.errors import PeriopError
+from periop.sources.readers.any_file import column_names, read_table
+from periop.sources.schema import ColumnType, Table
+
+# A column of predictions, with the label and the class that it predicts
+Targets = dict[str, tuple[str, int | None]]
+
+OPTIONAL: dict[str, ColumnType] = {"repeat": "BIGINT", "fold": "BIGINT", "seed": "BIGINT", "threshold": "DOUBLE"}
+LONG: dict[str, ColumnType] = {"label": "VARCHAR", "class": "BIGINT", "prediction": "DOUBLE"}
+IGNORED = ("", "__index_level_0__", "subject_id", "encounter_id", "prediction_time", "split")  # the first two: pandas
+SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".pq")
+
+
+def read_predictions(file: Path, targets: Targets, label: str | None, place: str) -> pl.DataFrame:
+    """sample_id, label, class and prediction, then whichever optional columns the file has."""
+    if not file.is_file():
+        raise PeriopError(f"{place} is not a file. Give a CSV or Parquet file of predictions.")
+    if file.suffix.lower() not in SUFFIXES:
+        raise PeriopError(f"{place} is not named .csv, .csv.gz or .parquet. Save the predictions in one of these.")
+    types = {"sample_id": "BIGINT", **OPTIONAL, **LONG} | dict.fromkeys(targets, "DOUBLE")
+    names = [name for name in column_names(file, Table(columns={"sample_id": "BIGINT"})) if name not in IGNORED]
+    if "sample_id" not in names:
+        raise PeriopError(f"{place}: missing column sample_id. Copy it from the release's samples.parquet.")
+    allowed = {"sample_id", *OPTIONAL, *(LONG if "prediction" in names else targets)}
+    if set(names) - allowed or not set(names) & {"prediction", *targets}:
+        strays = ", ".join(repr(name) for name in names if name not in allowed)
+        raise PeriopError(
+            f"{place}: {f'unknown column {strays}' if strays else 'no column holds predictions'}. Beside sample_id, "
+            f"give either one column named prediction, or a column for any of these: {', '.join(targets)}."
+        )
+    filled = tuple(name for name in ("sample_id", "label", "repeat", "fold", "seed") if name in names)
+    rows = pl.DataFrame(
+        read_table(file, Table.model_validate({"columns": {n: types[n] for n in names}, "filled": filled}))
+    )
+    if rows.is_empty():
+        raise PeriopError(f"{place} has no rows. Write one for each sample of the test split.")
+    if "prediction" not in names:
+        rows = lengthened(rows, targets, place)
+    return with_label(rows, label, {name for name, _ in targets.values()}, place)
+
+
+def lengthened(rows: pl.DataFrame, targets: Targets, place: str) -> pl.DataFrame:
+    given = {column: targets[column] for column in rows.columns if column in targets}
+    if "threshold" in rows.columns and len(given) > 1:
+        raise PeriopError(f"{place}: one threshold cannot serve several columns. Use label and prediction columns.")
+    return pl.concat(
+        rows.select(pl.exclude(*given), pl.lit(level, pl.Int64).alias("class"), label=pl.lit(label), prediction=column)
+        for column, (label, level) in given.items()
+    )
+
+
+def with_label(rows: pl.DataFrame, label: str | None, labels: set[str], place: str) -> pl.DataFrame:
+    held = ", ".join(sorted(labels))
+    if "label" not in rows.columns:
+        if label is None and len(labels) > 1:
+            raise PeriopError(f"{place} does not say which label it predicts. Name one with --label: {held}.")
+        rows = rows.with_columns(label=pl.lit(label or min(labels)))
+    named = {*rows["label"], *([label] if label else [])}
+    if unknown := named - labels:
+        raise PeriopError(f"{place}: the release has no label {min(unknown)!r}. It has: {held}.")
+    if label and named != {label}:
+        raise PeriopError(f"{place} predicts {min(named - {label})}, but --label says {label}. Leave --label out.")
+    return rows if "class" in rows.columns else rows.with_columns(pl.lit(None, pl.Int64).alias("class"))

@@ -1,0 +1,1 @@
+"""report.html: every release and its scores in one file that works offline and holds aggregates only."""

@@ -1,0 +1,80 @@
+"""A board is one label in one design: the only scope in which models are ranked against each other."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import polars as pl
+
+from periop.benchmarks.evaluation.designs import DESIGNS, HEADLINE_ORDER, USER_PROFILE
+from periop.benchmarks.report.blocks import shown_name
+from periop.benchmarks.report.chapter import Chapter
+
+PAPERS_MODELS = ("seq_transformer", "dpwm", "pop_xgboost")
+
+
+@dataclass(frozen=True)
+class Board:
+    chapter: Chapter
+    label: str
+    design: str
+
+    @classmethod
+    def all_of(cls, chapter: Chapter, label: str) -> list[Self]:
+        """The designs in which the label has scores, the leading one first."""
+        scored = set(chapter.tables["designs"].filter(label=label).drop_nulls("value")["design"])
+        order = HEADLINE_ORDER[chapter.release.manifest.spec.family]
+        return [cls(chapter, label, design) for design in order if design in scored]
+
+    def rows(self, table: str) -> pl.DataFrame:
+        return self.chapter.tables[table].filter(label=self.label, design=self.design)
+
+    @cached_property
+    def scores(self) -> pl.DataFrame:
+        return self.rows("designs")
+
+    @property
+    def metric(self) -> str:
+        """The one that ranks."""
+        return "mae" if self.chapter.release.manifest.labels[self.label] == "days" else "auroc"
+
+    @cached_property
+    def models(self) -> list[str]:
+        """Best first."""
+        ranked = self.scores.filter(metric=self.metric).sort("value", "model", descending=[self.metric != "mae", False])
+        return ranked["model"].to_list()
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {model: shown_name(model, is_proxy) for model, is_proxy in self.scores["model", "proxy"].rows()}
+
+    @cached_property
+    def in_focus(self) -> list[str]:
+        """The models that get a closer look: the user's and the paper's own, or else the best."""
+        users = set(self.scores.filter(profile=USER_PROFILE)["model"])
+        return [model for model in self.models if model in users or model in PAPERS_MODELS] or self.models[:1]
+
+    @property
+    def papers(self) -> pl.DataFrame:
+        return self.chapter.paper[1].filter(label=self.label).drop("label")
+
+    @property
+    def facts(self) -> str:
+        samples, events = self.scores["n", "events"].row(0)
+        return f"{DESIGNS[self.design]}, {samples:,} samples" + (f", {events:,} events" if events else "")
+
+    @property
+    def footer(self) -> str:
+        return self.chapter.footer(self.scores, self.facts)
+
+    def file(self, subject: str) -> str:
+        return f"{self.label}-{self.design}-{subject}"
+
+
+def widened(rows: pl.DataFrame, key: list[str]) -> pl.DataFrame:
+    """One row for each key, with each metric's value, low and high."""
+    wide = rows.select(key).unique(maintain_order=True)
+    for (metric,), part in rows.partition_by("metric", as_dict=True).items():
+        columns = part.select(*key, **{metric: "value", f"{metric}_low": "low", f"{metric}_high": "high"})
+        wide = wide.join(columns, on=key, how="left", maintain_order="left")
+    return wide

@@ -1,0 +1,144 @@
+"""The report's four kinds of figure. Each function returns SVG."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from periop.benchmarks.report.svg import (
+    ACCENT,
+    INK,
+    LINE,
+    MUTED,
+    PAPERS,
+    RULE,
+    Canvas,
+    Scale,
+    round_range,
+    text_width,
+    wrapped,
+)
+
+WIDTH, WIDE = 380, 480
+ROW = 20
+
+
+class Series(NamedTuple):
+    name: str
+    points: Sequence[tuple[float, float]]
+    colour: str = MUTED
+    dashed: bool = False
+    dotted: bool = False  # mark each point
+
+
+class Axis(NamedTuple):
+    title: str
+    low: float = 0
+    high: float = 1
+
+
+class Estimate(NamedTuple):
+    name: str
+    value: float
+    low: float | None = None
+    high: float | None = None
+    paper: float | None = None
+
+
+def line_chart(title: str, series: list[Series], across: Axis, up: Axis, footer: str) -> str:
+    canvas = Canvas(WIDTH, title)
+    x = Scale(across.low, across.high, 56, WIDTH - 16)
+    y = Scale(up.low, up.high, canvas.top + 240, canvas.top)
+    for tick in y.ticks():
+        canvas.line([(x.start, y(tick)), (x.end, y(tick))], RULE)
+        canvas.text(x.start - 6, y(tick) + 4, f"{tick:g}", "end", fill=MUTED, font_size=11)
+    canvas.text(0, 0, up.title, "middle", transform=f"translate(16 {(y.start + y.end) / 2}) rotate(-90)")
+    below = canvas.x_axis(x, y.end, y.start, across.title)
+    for line in reversed(series):
+        for stretch in stretches_above(line.points, up.low):
+            canvas.line([(x(a), y(b)) for a, b in stretch], line.colour, 1.1 if line.dashed else 1.7, line.dashed)
+        for a, b in line.points if line.dotted else ():
+            canvas.add("circle", cx=x(a), cy=y(b), r=2.3, fill=line.colour)
+    return canvas.finish(legend(canvas, series, below), footer)
+
+
+def stretches_above(points: Sequence[tuple[float, float]], floor: float) -> list[list[tuple[float, float]]]:
+    """The parts of a line at or above `floor`, each cut where the line crosses it."""
+    stretches: list[list[tuple[float, float]]] = [[]]
+    for (x0, y0), (x1, y1) in zip([points[0], *points], points, strict=False):
+        if (y0 < floor) != (y1 < floor):
+            stretches[-1].append((x0 + (x1 - x0) * (floor - y0) / (y1 - y0), floor))
+        if y1 >= floor:
+            stretches[-1].append((x1, y1))
+        elif stretches[-1]:
+            stretches.append([])
+    return [stretch for stretch in stretches if stretch]
+
+
+def legend(canvas: Canvas, series: list[Series], y: float) -> float:
+    x = 10.0
+    for line in series:
+        width = text_width(line.name, 11) + 30
+        if x > 10 and x + width > canvas.width:
+            x, y = 10, y + LINE
+        canvas.line([(x, y - 4), (x + 16, y - 4)], line.colour, 1.1 if line.dashed else 2.5, line.dashed)
+        canvas.text(x + 20, y, line.name, font_size=11)
+        x += width
+    return y + LINE
+
+
+def named_rows(canvas: Canvas, names: list[str], span: tuple[float, float], axis: str) -> tuple[Scale, float]:
+    """Names down the left and an axis below. Returns the scale, and where the axis ends."""
+    names = [name if len(name) <= 32 else name[:31] + "…" for name in names]
+    x = Scale(*span, max(text_width(name, 11) for name in names) + 20, canvas.width - 16)
+    below = canvas.x_axis(x, canvas.top, canvas.top + ROW * len(names), axis)
+    for row, name in enumerate(names):
+        canvas.text(x.start - 8, canvas.top + ROW * row + 14, name, "end", font_size=11)
+    return x, below
+
+
+def interval_chart(title: str, estimates: list[Estimate], axis: str, footer: str) -> str:
+    canvas = Canvas(WIDTH, title)
+    span = round_range(number for estimate in estimates for number in estimate[1:] if isinstance(number, float))
+    x, below = named_rows(canvas, [estimate.name for estimate in estimates], span, axis)
+
+    def diamond(a: float, b: float) -> None:
+        canvas.line([(a - 4, b), (a, b - 4), (a + 4, b), (a, b + 4), (a - 4, b)], PAPERS, 1.4)
+
+    for row, (_, value, low, high, paper) in enumerate(estimates):
+        y = canvas.top + ROW * row + 10
+        if low is not None and high is not None:
+            canvas.line([(x(low), y), (x(high), y)], ACCENT, 1.7)
+        canvas.add("circle", cx=x(value), cy=y, r=3.6, fill=ACCENT)
+        if paper is not None:
+            diamond(x(paper), y)
+    if any(estimate.paper for estimate in estimates):
+        diamond(15, below - 4)
+        canvas.text(25, below, "The paper's own figure, from its own data", font_size=11, fill=PAPERS)
+        below += LINE
+    return canvas.finish(below, footer)
+
+
+def bar_chart(title: str, bars: list[tuple[str, float]], axis: str, footer: str) -> str:
+    canvas = Canvas(WIDTH, title)
+    x, below = named_rows(canvas, [name for name, _ in bars], round_range([0, *(size for _, size in bars)]), axis)
+    for row, (_, size) in enumerate(bars):
+        left, right = sorted([x(0), x(size)])
+        canvas.add("rect", x=left, y=canvas.top + ROW * row + 4, width=right - left, height=12, fill=ACCENT)
+    return canvas.finish(below, footer)
+
+
+def flow_chart(title: str, steps: list[tuple[str | None, str, str]], footer: str) -> str:
+    """Each step is who left before it (None for the first), what remains, and how many."""
+    canvas = Canvas(WIDE, title)
+    y, box_width = canvas.top, 320
+    for removed, name, count in steps:
+        if removed is not None:
+            canvas.line([(60, y), (60, y + 30)], INK)
+            canvas.line([(56, y + 24), (60, y + 30), (64, y + 24)], INK)
+            canvas.line([(60, y + 13), (box_width + 22, y + 13)], MUTED, dashed=True)
+            canvas.text(box_width + 28, y + 17, removed, fill=MUTED)
+            y += 30
+        height = (len(wrapped(name, box_width - 20)) + 1) * LINE + 14
+        canvas.add("rect", x=10, y=y, width=box_width, height=height, rx=4, fill="#f1f6fa", stroke=ACCENT)
+        canvas.text(20, canvas.paragraph(20, y + 18, name, box_width - 20), count, font_weight="bold")
+        y += height
+    return canvas.finish(y + LINE, footer)

@@ -1,0 +1,106 @@
+"""The sections on transfer and leakage, and any other result table in a release's scores folder."""
+
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.evaluation.designs import DESIGNS
+from periop.benchmarks.evaluation.evaluate import prediction_files
+from periop.benchmarks.layout import releases_folder
+from periop.benchmarks.release import open_release
+from periop.benchmarks.report.blocks import Block, Group, Table, heading
+from periop.benchmarks.report.board import widened
+from periop.benchmarks.report.chapter import Chapter
+from periop.benchmarks.report.plots import importance_files
+
+PATIENT_COLUMNS = {"sample_id", "subject_id", "encounter_id", "timeline_id", "prediction_time"}
+TRANSFER = {  # each column's design and metric
+    "source_icu_auroc": ("transfer_source", "auroc"),
+    "external_auroc": ("external", "auroc"),
+    "source_icu_ece": ("transfer_source", "ece"),
+    "ece_before": ("before_recalibration", "ece"),
+    "ece_after": ("after_recalibration", "ece"),
+    "slope_before": ("before_recalibration", "calibration_slope"),
+    "slope_after": ("after_recalibration", "calibration_slope"),
+    "intercept_before": ("before_recalibration", "calibration_intercept"),
+    "intercept_after": ("after_recalibration", "calibration_intercept"),
+}
+TRANSFER_CAPTION = (
+    "Source ICU is the training source's own test patients who went to the ICU after surgery, with outcomes counted to "
+    "discharge. Before and after are on half of the external hospitals, with an intercept and slope fitted on the rest."
+)
+
+
+def transfer_section(chapter: Chapter) -> Group:
+    scores = pl.concat([chapter.tables["designs"], *source_scores(chapter)])
+    labels = [label for label, kind in chapter.release.manifest.labels.items() if kind == "binary"]
+    transferred = scores.filter(design="external")["label"]
+    tabs = [transfer_tab(chapter, scores.filter(label=label), label) for label in labels if label in transferred]
+    return Group("section", "Transfer and recalibration", [Group("tabs", "Label", tabs)])
+
+
+def source_scores(chapter: Chapter) -> list[pl.DataFrame]:
+    """Each transferred model's scores at home, in the very release that it was trained on."""
+    parts, homes = [], {}
+    for file in prediction_files(chapter.release, chapter.out):
+        if trained_on := pl.read_parquet_metadata(file).get("trained_on"):
+            homes[file.stem] = releases_folder(chapter.out, trained_on)
+    for home in filter(Path.is_dir, sorted(set(homes.values()))):
+        scores = Chapter(open_release(home), chapter.out).tables["designs"].filter(design="transfer_source")
+        parts.append(scores.filter(pl.col("model").is_in([model for model in homes if homes[model] == home])))
+    return parts
+
+
+def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> Group:
+    columns = pl.DataFrame(
+        [(name, *pair) for name, pair in TRANSFER.items()], ["column", "design", "metric"], orient="row"
+    )
+    rows = columns.join(scores, on=["design", "metric"], maintain_order="left_right")
+    data = widened(rows.with_columns(metric="column"), ["model", "label", "proxy", "profile"])
+    sets = rows.sort(pl.col("value").is_null(), maintain_order=True).unique("design", keep="first", maintain_order=True)
+    sizes = [
+        f"{heading(DESIGNS[design])}: {n:,} samples, {note if value is None else f'{events:,} events'}."
+        for design, n, events, value, note in sets["design", "n", "events", "value", "note"].rows()
+    ]
+    if not rows["value"].count():
+        return Group("section", label, sizes)
+    title, caption = f"{label}: the same model at home and away", " ".join([TRANSFER_CAPTION, *sizes])
+    return Group("section", label, [chapter.table(f"{label}-transfer", title, data, caption, ("label",))])
+
+
+def leakage_section(chapter: Chapter) -> Group:
+    manifest = chapter.release.manifest
+    failure = dict.fromkeys(manifest.spec.expected_failures, "failed, as this protocol is expected to")
+    rows = [
+        {
+            "check": check.name,
+            "result": "passed" if check.passed else failure.get(check.name, "failed"),
+            "finding": check.summary,
+        }
+        for check in manifest.checks
+    ]
+    departures = [f"As in the paper: {manifest.spec.paper[name].description}" for name in manifest.spec.differences]
+    costs = [stored_table(chapter, file) for file in chapter.further_files if is_leak_cost(file)]
+    return Group("section", "Leakage", [*departures, chapter.table("checks", "Checks", pl.DataFrame(rows)), *costs])
+
+
+def is_leak_cost(file: Path) -> bool:
+    return file.stem.startswith("leak")
+
+
+def further_section(chapter: Chapter) -> Group:
+    files = [file for file in chapter.further_files if not is_leak_cost(file) and file not in importance_files(chapter)]
+    blocks = [stored_table(chapter, file) for file in files]
+    return Group(
+        "section",
+        "Further results",
+        [Group("fold", block.title, [block]) if isinstance(block, Table) else block for block in blocks],
+    )
+
+
+def stored_table(chapter: Chapter, file: Path) -> Block:
+    data, metadata = pl.read_parquet(file, glob=False), pl.read_parquet_metadata(file)
+    if PATIENT_COLUMNS & set(data.columns) or any(kind.is_nested() for kind in data.dtypes):
+        return f"{file.name} is left out, as it may hold patient rows. The report takes flat tables of aggregates."
+    title = metadata.get("title", heading(file.stem))
+    return chapter.table(f"table-{file.stem}", title, data, metadata.get("caption", ""))

@@ -1,0 +1,95 @@
+"""The figures about models: scores with their intervals, curves, and feature importance."""
+
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.evaluation.designs import TREAT_ALL
+from periop.benchmarks.release import Release
+from periop.benchmarks.report.blocks import Figure
+from periop.benchmarks.report.board import Board
+from periop.benchmarks.report.chapter import Chapter
+from periop.benchmarks.report.charts import Axis, Estimate, Series, bar_chart, interval_chart, line_chart
+from periop.benchmarks.report.cohort import attrition_figure
+from periop.benchmarks.report.svg import PALETTE, round_range
+
+MOST_CURVES = 5
+MOST_FEATURES = 12
+CURVES = {  # title, x axis, y axis
+    "roc": ("ROC curve", "False positive rate", "Sensitivity"),
+    "precision_recall": ("Precision-recall curve", "Recall", "Precision"),
+    "calibration": ("Calibration by tenths of risk", "Predicted risk", "Observed rate"),
+    "decision": ("Decision curve", "Risk threshold", "Net benefit"),
+}
+
+
+def main_plots(release: Release, out: Path) -> dict[str, bytes]:
+    """SVG by title: the attrition, each label's scores, and the curves of the first label that has any."""
+    chapter = Chapter(release, out)
+    boards = [board for label in release.manifest.labels for board in Board.all_of(chapter, label)[:1]]
+    curves = next(filter(None, map(curve_figures, boards)), [])
+    figures = [*(interval_figure(board, board.metric) for board in boards), *curves, attrition_figure(chapter)]
+    return {figure.title: figure.svg.encode() for figure in figures}
+
+
+def score_figures(board: Board) -> list[Figure]:
+    metrics = ["mae", "rmse"] if board.metric == "mae" else ["auroc", "auprc"]
+    return [*(interval_figure(board, metric) for metric in metrics), *curve_figures(board)]
+
+
+def interval_figure(board: Board, metric: str) -> Figure:
+    scores = {
+        model: rest for model, *rest in board.scores.filter(metric=metric)["model", "value", "low", "high"].rows()
+    }
+    papers = {row["model"]: row.get(f"paper_{metric}") for row in board.papers.iter_rows(named=True)}
+    estimates = [Estimate(board.names[model], *scores[model], paper=papers.get(model)) for model in board.models]
+    title, unit = f"{board.label}: {metric.upper()}", " in days" * (board.metric == "mae")
+    svg = interval_chart(title, estimates, f"{metric.upper()}{unit}, with 95% interval", board.footer)
+    return Figure(board.file(metric), title, svg)
+
+
+def curve_figures(board: Board) -> list[Figure]:
+    models = list(dict.fromkeys([*board.in_focus, *board.models]))[:MOST_CURVES]
+    lines: dict[str, dict[str, list[tuple[float, float]]]] = {}
+    points = board.rows("curves").filter(pl.col("model").is_in([*models, TREAT_ALL]))
+    for curve, model, x, y in points["curve", "model", "x", "y"].rows():
+        lines.setdefault(curve, {}).setdefault(model, []).append((x, y))
+    return [curve_figure(board, curve, models, by_model) for curve, by_model in lines.items()]
+
+
+def curve_figure(board: Board, curve: str, models: list[str], lines: dict[str, list[tuple[float, float]]]) -> Figure:
+    name, x_title, y_title = CURVES[curve]
+    series = [
+        Series(board.names[model], lines[model], colour, dotted=curve == "calibration")
+        for model, colour in zip(models, PALETTE, strict=False)
+    ]
+    across, up = Axis(x_title), Axis(y_title)
+    if curve == "roc":
+        series.append(Series("chance", [(0, 0), (1, 1)], dashed=True))
+    elif curve == "calibration":
+        _, top = round_range([0, *(value for line in lines.values() for point in line for value in point)])
+        across, up = Axis(x_title, 0, top), Axis(y_title, 0, top)
+        series.append(Series("ideal", [(0, 0), (top, top)], dashed=True))
+    elif curve == "decision":
+        _, top = round_range([0, 0.01, *(y for line in lines.values() for _, y in line)])
+        across, up = Axis(x_title, 0, 0.5), Axis(y_title, -top / 5, top)
+        series += [Series(TREAT_ALL, lines[TREAT_ALL], dashed=True), Series("treat none", [(0, 0), (0.5, 0)])]
+    title = f"{board.label}: {name}"
+    return Figure(board.file(curve), title, line_chart(title, series, across, up, board.footer))
+
+
+def importance_files(chapter: Chapter) -> list[Path]:
+    return [file for file in chapter.further_files if file.stem.startswith("importance")]
+
+
+def importance_figures(chapter: Chapter, label: str) -> list[Figure]:
+    figures = []
+    for file in importance_files(chapter):
+        rows = pl.read_parquet(file, glob=False).filter(pl.col("importance") > 0, label=label)
+        for (model, method), part in rows.partition_by("model", "method", as_dict=True).items():
+            top = part.sort("importance", "feature", descending=[True, False]).head(MOST_FEATURES)
+            title = f"{label}: {method}" + (f" of {model}" if model else "")
+            footer = chapter.footer(chapter.tables["scores"].filter(pl.col("model").eq_missing(model)))
+            svg = bar_chart(title, top["feature", "importance"].rows(), "Importance", footer)
+            figures.append(Figure(f"{label}-importance-{model}-{method}", title, svg))
+    return figures

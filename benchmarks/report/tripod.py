@@ -1,0 +1,41 @@
+"""The TRIPOD+AI checklist, filled in as far as a release and its scores can answer it."""
+
+from functools import cache
+
+import polars as pl
+import yaml
+from jinja2 import Environment, StrictUndefined, Template
+
+from periop.benchmarks.evaluation.designs import DESIGNS
+from periop.benchmarks.report.blocks import Group
+from periop.benchmarks.report.chapter import HERE, Chapter
+from periop.sources.schema import SOURCE_NAMES
+
+
+@cache
+def checklist() -> list[tuple[str, str, Template]]:
+    items = yaml.safe_load((HERE / "tripod.yaml").read_text(encoding="utf-8"))
+    text = Environment(undefined=StrictUndefined)  # plain text: the page escapes it
+    return [(item, topic, text.from_string("".join(answer))) for item, (topic, *answer) in items.items()]
+
+
+def tripod_section(chapter: Chapter) -> Group:
+    manifest, scores = chapter.release.manifest, chapter.tables["designs"].drop_nulls("value")
+    known = {
+        "manifest": manifest,
+        "spec": manifest.spec,
+        "source": SOURCE_NAMES[manifest.spec.source],
+        "features": chapter.release.all.features.width - 1,
+        "scored": scores.height,
+        "models": sorted(set(scores["model"])),
+        "designs": [name for design, name in DESIGNS.items() if design in scores["design"]],
+        "recalibrated": "after_recalibration" in scores["design"],
+        "groups": sorted(set(chapter.tables["subgroups"]["group"])),
+    }
+    rows = [(item, topic, " ".join(answer.render(known).split()) or None) for item, topic, answer in checklist()]
+    data = pl.DataFrame(rows, ["item", "topic", "what_periop_knows"], orient="row")
+    title = f"TRIPOD+AI checklist: {data['what_periop_knows'].count()} of {data.height} items begun"
+    caption = "Only the authors can fill in an empty item. For the full wording, see BMJ 2024;385:e078378."
+    return Group(
+        "section", "Reporting", [Group("fold", title, [chapter.table("tripod_ai", "TRIPOD+AI", data, caption)])]
+    )

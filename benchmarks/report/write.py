@@ -1,0 +1,114 @@
+"""Write OUT/report.html, and its tables and figures as files under OUT/report/."""
+
+import base64
+import hashlib
+import re
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+import polars as pl
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from periop.benchmarks.release import Release, latest_releases
+from periop.benchmarks.report.blocks import Group, Table, shown
+from periop.benchmarks.report.chapter import HERE, Chapter
+from periop.benchmarks.report.cohort import cohort_section
+from periop.benchmarks.report.further import further_section, leakage_section, transfer_section
+from periop.benchmarks.report.leaderboard import results_section
+from periop.benchmarks.report.tripod import tripod_section
+from periop.errors import PeriopError
+from periop.files import lock, private_folder, remove, write_text
+from periop.sources.schema import SOURCE_NAMES
+
+MOST_ROWS_SHOWN = 80
+MEANINGS = {
+    "synthetic data": "Made by periop's synthetic hospital. These figures say nothing about real patients.",
+    "paper protocol": "Built as the paper's text describes, leaks included. Its scores may be too good.",
+    "quick profile": "Small models, trained briefly. Use the profile paper for figures to publish.",
+    "proxy": "A clinical score whose inputs the source does not record, so periop estimated them.",
+}
+
+
+def write_report(out: Path, also: Release | None = None) -> Path:
+    """Report on the latest release of each cohort and protocol in `out`, and on `also`, bringing scores up to date."""
+    releases = {(release.cohort, release.version): release for release in filter(None, [*latest_releases(out), also])}
+    chapters = [Chapter(release, out) for release in releases.values()]
+    if not chapters:
+        raise PeriopError(f"There is no release in {out}. Run `periop benchmark`, or name another output folder.")
+    report = out / "report.html"
+    with lock(report):
+        front = Group("section", "", [contents(chapters)])
+        bodies = [(chapter, body(chapter)) for chapter in chapters]
+        export(out / "report", {"": front, **{chapter.name: group for chapter, group in bodies}})
+        write_text(report, page(front, bodies))
+    return report
+
+
+def body(chapter: Chapter) -> Group:
+    sections = (results_section, transfer_section, cohort_section, leakage_section, further_section, tripod_section)
+    return Group("section", chapter.name, [section(chapter) for section in sections])
+
+
+def facts(chapter: Chapter) -> dict[str, object]:
+    manifest = chapter.release.manifest
+    return {
+        "source": SOURCE_NAMES[manifest.spec.source] + " format" * manifest.synthetic,
+        "samples": len(chapter.release.all),
+        "patients": chapter.release.all.samples["subject_id"].n_unique(),
+        "models": chapter.tables["scores"]["model"].n_unique(),
+        "checks passed": f"{sum(check.passed for check in manifest.checks)} of {len(manifest.checks)}",
+        "version": manifest.version,
+    }
+
+
+def contents(chapters: list[Chapter]) -> Table:
+    rows = [{"release": chapter.release.cohort, **facts(chapter)} for chapter in chapters]
+    return Table("releases", "Releases", pl.DataFrame(rows).rename({"version": "release version"}))
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)
+
+
+def export(folder: Path, groups: dict[str, Group]) -> None:
+    """Replace what the last report exported, so that no table outlives its scores. Other files stay."""
+    record = private_folder(folder) / ".exported"
+    files = {
+        Path(place, file_name(block.name) + suffix): text
+        for place, group in groups.items()
+        for block in group.exports()
+        for suffix, text in [(".csv", block.csv()) if isinstance(block, Table) else (".svg", block.svg)]
+    }
+    earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
+    for file in folder.rglob("*.*"):
+        if file.relative_to(folder).as_posix() in earlier:
+            remove(file)
+    write_text(record, "\n".join(path.as_posix() for path in files))
+    for path, text in files.items():
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_text(text, encoding="utf-8", newline="\n")
+
+
+def page(front: Group, bodies: list[tuple[Chapter, Group]]) -> str:
+    pages = Environment(
+        loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    pages.filters |= {"shown": shown, "file_name": file_name, "csv_url": csv_url}
+    used = {mark for chapter, _ in bodies for mark in chapter.marks(chapter.tables["scores"])}
+    used |= {"proxy" for chapter, _ in bodies if chapter.tables["scores"]["proxy"].any()}
+    script = (HERE / "report.js").read_text(encoding="utf-8")
+    return pages.get_template("report.html.j2").render(
+        front=front,
+        chapters=bodies,
+        facts=facts,
+        marks={mark: meaning for mark, meaning in MEANINGS.items() if mark in used},
+        most_rows=MOST_ROWS_SHOWN,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        version=version("periop"),
+    )
+
+
+def csv_url(text: str) -> str:
+    return "data:text/csv;charset=utf-8," + quote(text, safe=",:/()")

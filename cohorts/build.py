@@ -7,7 +7,7 @@ from pathlib import Path
 from periop.cohorts.candidates import select_candidates
 from periop.cohorts.outcomes.labels import create_labelled
 from periop.cohorts.samples import create_eligible, create_samples, create_unsplit
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.spec import CohortSpec, Label
 from periop.cohorts.spec_rules import OUTCOMES
 from periop.cohorts.splitting.splits import create_splits, drop_later_periods
 from periop.cohorts.summary import CohortSummary
@@ -20,6 +20,10 @@ from periop.sources.staging import Staged
 from periop.warehouse import Connection, run_sql
 
 BLOCKS = Path(__file__).with_name("blocks")
+READMISSION_BIAS = (
+    "Readmission has a selection bias: MIMIC-IV holds only patients who had an emergency or ICU visit at some time, "
+    "which may be the readmission itself, and it sees no other hospital."
+)
 
 
 def build_cohort(db: Connection, spec: CohortSpec, staged: Staged) -> CohortSummary:
@@ -51,18 +55,13 @@ def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str]
         create_splits(db, spec, absent_labels)
         cuts = create_samples(db, labels)
         counts, tables = describe(db, spec, labels)
-    for name, (short, medium) in cuts.items():
-        notes.append(f"{name} is cut on the training split: 0 up to {short:g} days, 1 up to {medium:g}, 2 beyond.")
-    if "icu_merges" in counts:
-        hours = spec.settings.icu_merge_hours
-        notes.append(f"ICU stays under {hours:g} hours apart are one stay. Merges: {counts['icu_merges']:,}.")
     return CohortSummary(
         attrition=attrition,
         labels=list(labels),
         absent_labels=absent_labels | spec.unsupported_labels,
         counts=counts,
         class_cuts=cuts,
-        notes=notes,
+        notes=[*notes, *_label_notes(spec, labels, cuts, counts)],
         tables=tables,
     )
 
@@ -89,7 +88,8 @@ def _create_blocks(db: Connection, spec: CohortSpec) -> None:
 
 def _unsupported(spec: CohortSpec, absent_tables: Sequence[str]) -> tuple[dict[str, str], list[str]]:
     """The labels that need a table which the dump lacks, and notes on those that only lose some evidence."""
-    absent, weakened = {}, {}
+    absent: dict[str, str] = {}
+    weakened: dict[str, dict[str, None]] = {}
     for name, label in spec.labels.items():
         for outcome in (OUTCOMES[spec.source][part] for part in label.outcomes):
             for table in set(outcome.needs) & set(absent_tables):
@@ -101,3 +101,15 @@ def _unsupported(spec: CohortSpec, absent_tables: Sequence[str]) -> tuple[dict[s
         for table, names in sorted(weakened.items())
     ]
     return absent, notes
+
+
+def _label_notes(
+    spec: CohortSpec, labels: dict[str, Label], cuts: dict[str, list[float]], counts: dict[str, int]
+) -> Iterator[str]:
+    for name, (short, medium) in cuts.items():
+        yield f"{name} is cut on the training split: 0 up to {short:g} days, 1 up to {medium:g}, 2 beyond."
+    if any("readmission" in label.outcomes for label in labels.values()):
+        yield READMISSION_BIAS
+    if "icu_merges" in counts:
+        hours = spec.settings.icu_merge_hours
+        yield f"ICU stays under {hours:g} hours apart are one stay. Merges: {counts['icu_merges']:,}."

@@ -67,8 +67,8 @@ def create_splits(db: Connection, spec: CohortSpec, absent_labels: dict[str, str
     stratum = ", ".join(f"max({identifier(name)})::VARCHAR" for name in strata)
     unit = "subject_id" if split.unit == "patient" else "sample_id"
     db.execute(
-        f"CREATE TABLE units AS SELECT {unit} AS unit, [{stratum}]::VARCHAR[] AS stratum, list(sample_id) AS sample_ids "
-        f"FROM unsplit GROUP BY {unit}"
+        f"CREATE TABLE units AS SELECT {unit} AS unit, [{stratum}]::VARCHAR[] AS stratum, "
+        f"list(sample_id) AS sample_ids FROM unsplit GROUP BY {unit}"
     )
     repeats = split.repeats if spec.role == "train" else 0
     run_sql(db, FOLDER / "stratified.sql", method=split.method, seed=split.seed, repeats=repeats, folds=split.folds)

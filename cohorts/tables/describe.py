@@ -4,9 +4,11 @@ from pathlib import Path
 
 from periop.cohorts.spec import CohortSpec, Label
 from periop.cohorts.summary import Table
-from periop.warehouse import Connection
+from periop.warehouse import Connection, run_sql
 
 FOLDER = Path(__file__).parent
+SURVIVAL_DAYS = [0, 7, 14, 30, 60, 90, 120, 180, 270, 365]
+READMISSION_DAYS = [0, 7, 14, 30, 45, 60, 80, 100]
 
 
 def describe(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> tuple[dict[str, int], dict[str, Table]]:
@@ -39,4 +41,69 @@ def _counts(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[
 
 
 def _tables(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[str, Table]:
-    return {}
+    binary = [name for name, label in labels.items() if label.kind == "binary"]
+    db.execute("SET VARIABLE binary_labels = ?::VARCHAR[]", [binary])
+    run_sql(db, FOLDER / "cells.sql")
+    by_split = ["train", "validation", "test"] if spec.role == "train" else []
+    headings = _divide(db, "split", by_split)
+    caption = "Counts are of samples. A label's share is of those for whom it is known."
+    tables = {"table_1": _wide(db, "table_1", "Table 1", caption, headings)}
+    return tables | _valve_tables(db) if spec.name == "vr_general" else tables
+
+
+def _valve_tables(db: Connection) -> dict[str, Table]:
+    """VR's Table 1 and Figure 3."""
+    groups = ["one ICU stay", "ICU readmission", "no ICU stay, or died without readmission"]
+    headings = _divide(db, f"{groups}[coalesce(label_icu_readmission, 2) + 1]", groups)
+    known_later = "The groups are known only after the ICU stays, so each has survived that far by definition."
+    return {
+        "valve_table_1": _wide(
+            db,
+            "valve_table_1",
+            "Valve replacement patients, by ICU readmission",
+            "A condition counts if it was billed in the operation's admission or an earlier one.",
+            headings,
+        ),
+        "complications": _wide(
+            db,
+            "complications",
+            "Complications of the operation's admission, by ICU readmission",
+            "By the billing codes of VR's Table A3. A share is of the patients for whom the label is known.",
+            headings,
+        ),
+        "survival": _curve(db, "mortality_1y", SURVIVAL_DAYS, "Kaplan-Meier survival from the operation", known_later),
+        "readmission": _curve(
+            db,
+            "readmission_100d",
+            READMISSION_DAYS,
+            "Kaplan-Meier freedom from unplanned readmission after discharge",
+            "Among those discharged alive. A death censors.",
+        ),
+    }
+
+
+def _divide(db: Connection, expression: str, headings: list[str]) -> list[str]:
+    """Create `described`: each sample under "all", and under its own heading. Returns the headings in use."""
+    db.execute(
+        "CREATE OR REPLACE TABLE described AS "
+        f"SELECT sample_id, 'all' AS heading FROM main.samples UNION ALL SELECT sample_id, {expression} "
+        f"FROM main.samples WHERE list_contains(?::VARCHAR[], {expression})",
+        [headings],
+    )
+    used = {heading for (heading,) in db.execute("SELECT DISTINCT heading FROM described").fetchall()}
+    return [heading for heading in ("all", *headings) if heading in used]
+
+
+def _wide(db: Connection, file: str, title: str, caption: str, headings: list[str]) -> Table:
+    run_sql(db, FOLDER / f"{file}.sql")
+    cells: dict[str, dict[str, str]] = {}
+    for _, characteristic, heading, cell in db.fetchall():
+        cells.setdefault(characteristic, {})[heading] = cell
+    rows = [[characteristic, *map(row.get, headings)] for characteristic, row in cells.items()]
+    return Table(title=title, caption=caption, columns=["characteristic", *headings], rows=rows)
+
+
+def _curve(db: Connection, label: str, days: list[int], title: str, caption: str) -> Table:
+    run_sql(db, FOLDER / "kaplan_meier.sql", label=label, days=days)
+    columns = ["group", "day", "at_risk", "events", "value", "low", "high"]
+    return Table(title=title, caption=caption, columns=columns, rows=db.fetchall())

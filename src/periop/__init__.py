@@ -1,7 +1,26 @@
 """Versioned surgical-risk benchmarks that hold nothing from the future."""
 
 import os
+from importlib import import_module
 
 # Set before anything can import Dagster or Great Expectations, so that no way of starting periop reports home.
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
+
+# Imported on first use, so that `periop --help` and the models load none of the data libraries.
+_PUBLIC = {
+    "PeriopError": "periop.errors",
+    "load": "periop.benchmarks.release",
+    "score": "periop.benchmarks.evaluation.score",
+    "verify": "periop.benchmarks.verification",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'periop' has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(_PUBLIC)

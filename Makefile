@@ -1,0 +1,40 @@
+# make benchmark                                  everything, on the synthetic hospital
+# make benchmark MIMIC=DIR EICU=DIR VITALDB=DIR   the cohorts of the dumps that you name
+# Also: OUT=DIR, PROTOCOL=paper, PROFILE=paper, MODELS=a,b, COHORTS="a b", EXTRA=gpu.
+PYTHON ?= python3
+EXTRA ?= cpu
+# Where pip's own index has no CPU-only PyTorch, name one that has: TORCH_PIP_ARGS="--index-url ...".
+TORCH_PIP_ARGS ?=
+BIN := .venv/bin
+INSTALLED := .venv/.installed-$(EXTRA)
+
+# The shell reads each value from the environment, so a path may hold spaces and quotes.
+export MIMIC EICU VITALDB OUT PROTOCOL PROFILE MODELS
+option = $(if $($(2)),--$(1) "$$$(2)")
+OPTIONS = $(call option,mimic,MIMIC) $(call option,eicu,EICU) $(call option,vitaldb,VITALDB) $(call option,out,OUT) \
+	$(call option,protocol,PROTOCOL)
+
+.PHONY: benchmark test lint ui install
+
+benchmark: $(INSTALLED)
+	$(BIN)/periop benchmark $(COHORTS) $(strip $(OPTIONS) $(call option,profile,PROFILE) $(call option,models,MODELS))
+
+test: $(INSTALLED)
+	$(BIN)/pytest -n 2
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+ui: $(INSTALLED)
+	$(BIN)/periop ui $(strip $(OPTIONS))
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet torch==2.13.0 $(TORCH_PIP_ARGS)
+	$(BIN)/pip install --quiet --editable ".[$(EXTRA),celery,dev]"
+	touch $@

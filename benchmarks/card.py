@@ -1,0 +1,51 @@
+"""The dataset card: a release's README.md, written from its manifest alone."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from periop.benchmarks.manifest import Manifest
+from periop.cohorts.summary import Step
+
+TEMPLATE = Path(__file__).with_name("card.md.jinja")
+
+
+def write_card(manifest: Manifest, file: Path) -> None:
+    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
+    environment.filters["text"] = text
+    environment.globals |= {"table": table, "share": share, "attrition": attrition_table, "labels": label_table}
+    card = environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(dict(manifest), manifest=manifest)
+    file.write_text(re.sub(r"\n{3,}", "\n\n", card) + "\n", encoding="utf-8", newline="\n")
+
+
+def attrition_table(steps: Iterable[Step]) -> str:
+    return table(["Criterion", "Removed", "Samples left", "Patients left"], [dict(step).values() for step in steps])
+
+
+def label_table(manifest: Manifest) -> str:
+    """Per label and split: events among the samples whose label is known."""
+    cells: dict[str, list[object]] = {name: [name] for name in manifest.labels}
+    for count in manifest.profile.labels:
+        known = f"{count.known:,} known"
+        if count.events is not None:
+            known = f"{count.events:,} of {count.known:,} ({share(count.events, count.known)})"
+        cells[count.label].append(known + (f", {count.unknown:,} unknown" if count.unknown else ""))
+    return table(["Label", *manifest.splits], cells.values())
+
+
+def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = [[text(name) for name in header], ["---"] * len(header), *([text(cell) for cell in row] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else "n/a"
+
+
+def text(value: object) -> str:
+    """Any value as Markdown that shows it as it is, on one line."""
+    if isinstance(value, int):
+        return f"{value:,}"
+    return re.sub(r"([\\`*<\[\]|])", r"\\\1", " ".join(str("" if value is None else value).split()))

@@ -1,0 +1,111 @@
+"""manifest.json: what a release was made from and what it holds. It has counts and hashes, never a patient's row."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from periop.cohorts.spec import CohortSpec, Protocol
+from periop.cohorts.summary import CohortSummary
+from periop.errors import PeriopError
+from periop.files import fingerprint
+from periop.leakage.result import CheckResult
+from periop.sources.staging import InputFile
+
+FORMAT_VERSION = 1
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class OutputFile(Record):
+    rows: int
+    content_sha256: str
+
+
+class LabelCount(Record):
+    split: str
+    label: str
+    known: int
+    unknown: int
+    events: int | None  # of a binary label
+
+
+class Profile(Record):
+    """What the card says of the tables, beyond the cohort's summary."""
+
+    samples: dict[str, int]  # by split
+    patients: dict[str, int]
+    labels: list[LabelCount]
+    events: dict[str, int]  # by category
+    codes: dict[str, int]
+    actions: dict[str, int]  # samples with each action
+    missing: dict[str, int]  # samples without each feature
+
+
+class Finding(Record):
+    """Raw values that the dictionary does not know or believe."""
+
+    table: str
+    problem: str
+    code: str | None
+    kept: bool
+    rows: int
+
+
+class Manifest(Record):
+    format_version: Literal[1]
+    periop_version: str
+    cohort: str
+    version: str
+    protocol: Protocol
+    synthetic: bool
+    spec: CohortSpec
+    inputs: dict[str, InputFile]
+    input_notes: list[str]
+    outputs: dict[str, OutputFile]
+    summary: CohortSummary
+    profile: Profile
+    findings: list[Finding]
+    checks: list[CheckResult]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The kind of each label that the release holds."""
+        held = {count.label for count in self.profile.labels}
+        return {name: label.kind for name, label in self.spec.labels.items() if name in held}
+
+    @property
+    def splits(self) -> list[str]:
+        return list(self.profile.samples)
+
+
+def version_of(manifest: dict[str, object]) -> str:
+    """Name a release for its content. It reads the manifest's JSON, so that later periop versions derive the same name.
+
+    Input hashes stay out: the same rows as CSV or as Parquet are the same release.
+    """
+    content = [manifest[key] for key in ("format_version", "spec", "outputs", "summary", "profile", "findings")]
+    marks = ["synthetic"] * bool(manifest["synthetic"]) + ["paper"] * (manifest["protocol"] == "paper")
+    return "-".join([*marks, fingerprint(content, length=12)])
+
+
+def read_manifest(path: Path) -> Manifest:
+    """Read a manifest, given itself or its release's folder."""
+    file = path / "manifest.json" if path.is_dir() else path
+    if not file.is_file():
+        raise PeriopError(f"There is no {file}. Name a release's folder, such as out/releases/vr_pred/VERSION.")
+    try:
+        content = json.loads(file.read_bytes())
+        found = content.get("format_version") if isinstance(content, dict) else None
+        if isinstance(found, int) and found > FORMAT_VERSION:
+            raise PeriopError(f"{file} has format {found}, and this periop reads up to {FORMAT_VERSION}. Upgrade it.")
+        return Manifest.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc'])) or 'top level'}: {first['msg']}"
+    except ValueError as error:
+        cause = str(error)
+    raise PeriopError(f"{file} is not a periop manifest ({cause}). Copy or build the release again.")

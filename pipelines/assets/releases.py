@@ -1,0 +1,99 @@
+"""A cohort's four steps to a release."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import dagster as dg
+
+from periop.benchmarks.blocking import CheckFailed
+from periop.benchmarks.build import Build
+from periop.benchmarks.card import attrition_table, label_table, table
+from periop.cohorts.spec import CohortSpec
+from periop.pipelines.assets.sources import staged_key
+from periop.pipelines.assets.wiring import check_results, key, plain_failures
+from periop.pipelines.settings import Settings
+
+CHECKS = {
+    "schema_contract": "Columns have their promised types and each sample has one row (Great Expectations).",
+    "range_contract": "Labels, events and features are finite and plausible (Great Expectations).",
+    "cutoff": "Every event is stamped before its sample's prediction time.",
+    "patient_split": "No patient is on two sides of a split or a fold.",
+    "temporal_order": "In a split by time, training precedes validation, which precedes test.",
+    "outcome_after_prediction": "No outcome began before its prediction time.",
+    "label_not_in_features": "No feature is a label, or a near copy of one.",
+    "external_only": "An external test set has no training rows.",
+    "prediction_time": "Prediction times agree with the raw tables.",
+    "patient_identity": "Each sample's patient is the one in the raw tables.",
+    "declared_exceptions": "Only the closed list of exceptions bypasses the visibility rule.",
+    "future_blindness": "With the future deleted from the raw tables, events and features come out identical.",
+}
+
+
+def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
+    name = spec.name
+    step = partial(dg.asset, group_name=name, kinds={"duckdb"})
+
+    @step(key=key(name, "cohort"), deps=[staged_key(spec.source, spec.needs_recordings)], description=spec.description)
+    def cohort(settings: Settings) -> dg.MaterializeResult:
+        with plain_failures():
+            build = settings.run().build(name)
+            summary = build.cohort()
+        left = summary.attrition[-1]
+        attrition = dg.MetadataValue.md(attrition_table(summary.attrition))
+        return _result(build, left.samples, patients=left.patients, attrition=attrition)
+
+    @step(key=key(name, "events"), deps=[cohort], description="Each sample's events that were known in time.")
+    def events(settings: Settings) -> dg.MaterializeResult:
+        with plain_failures():
+            build = settings.run().build(name)
+            rows, findings = build.events()
+        quality = table(["Table", "Problem", "Code", "Kept", "Rows"], [dict(each).values() for each in findings])
+        return _result(build, rows, data_quality=dg.MetadataValue.md(quality))
+
+    @step(key=key(name, "features"), deps=[events], description="One row per sample, from its visible events alone.")
+    def features(settings: Settings) -> dg.MaterializeResult:
+        with plain_failures():
+            build = settings.run().build(name)
+            columns = build.features()
+        return _result(build, build.cohort().attrition[-1].samples, features=columns)
+
+    # The checks are part of the asset, so that they cannot be deselected.
+    @dg.asset(
+        key=key(name, "release"),
+        deps=[features],
+        group_name=name,
+        kinds={"greatexpectations", "parquet"},
+        description="Checks the splits, and only then publishes them as versioned Parquet with a dataset card.",
+        check_specs=[
+            dg.AssetCheckSpec(check, asset=key(name, "release"), description=description, blocking=True)
+            for check, description in CHECKS.items()
+        ],
+    )
+    def release(settings: Settings) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
+        with plain_failures():
+            build = settings.run().build(name)
+            try:
+                manifest = build.publish()
+            except CheckFailed as blocked:
+                yield from check_results(blocked.results, build.spec.expected_failures)
+                raise
+        folder = build.published()
+        assert folder
+        yield _result(
+            build,
+            sum(manifest.profile.samples.values()),
+            version=manifest.version,
+            folder=dg.MetadataValue.path(folder.resolve()),
+            labels=dg.MetadataValue.md(label_table(manifest)),
+            card=dg.MetadataValue.md((folder / "README.md").read_text(encoding="utf-8")),
+        )
+        yield from check_results(manifest.checks, build.spec.expected_failures)
+
+    return [cohort, events, features, release]
+
+
+def _result(build: Build, rows: int, **metadata: int | str | dg.MetadataValue) -> dg.MaterializeResult:
+    marks = {"data": "synthetic" if build.staged.synthetic else "real", "protocol": build.spec.protocol}
+    return dg.MaterializeResult(
+        metadata={**marks, "dagster/row_count": rows, **metadata}, data_version=dg.DataVersion(build.folder.name)
+    )

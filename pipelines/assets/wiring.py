@@ -1,0 +1,49 @@
+"""What every asset shares: its key, how it shows checks and how it fails."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import dagster as dg
+
+from periop.benchmarks.release import Release, open_release
+from periop.errors import PeriopError
+from periop.leakage.result import CheckResult
+from periop.pipelines.settings import Settings
+
+
+def key(cohort: str, step: str) -> dg.AssetKey:
+    return dg.AssetKey([cohort, step])
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    """Show a user's mistake as the failure's own message, and do not retry it."""
+    try:
+        yield
+    except PeriopError as error:
+        raise dg.Failure(str(error), allow_retries=False) from error
+
+
+def check_results(results: Sequence[CheckResult], expected: Sequence[str] = ()) -> list[dg.AssetCheckResult]:
+    """A failure that protocol `paper` expects is a warning. Any other blocks."""
+    return [
+        dg.AssetCheckResult(
+            check_name=result.name,
+            passed=result.passed,
+            severity=dg.AssetCheckSeverity.WARN if result.name in expected else dg.AssetCheckSeverity.ERROR,
+            description=result.summary,
+            metadata={"summary": result.summary, **({"details": result.details} if result.details else {})},
+        )
+        for result in results
+    ]
+
+
+def checked_release(settings: Settings, cohort: str) -> Release:
+    """The only way from a release to what follows it. Dagster's checks block within one run; this blocks in any."""
+    folder = settings.run().build(cohort).published()
+    if not folder:
+        raise PeriopError(
+            f"No release of {cohort} has passed its checks with this data, spec and protocol. "
+            f"Materialise {cohort}/release with the same settings first."
+        )
+    return open_release(folder)

@@ -1,0 +1,53 @@
+"""The `periop` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from periop.errors import PeriopError
+from periop.pipelines.commands.build import build
+from periop.pipelines.commands.console import progress
+from periop.pipelines.commands.fetch import fetch
+from periop.pipelines.commands.report import report
+from periop.pipelines.commands.score import score
+from periop.pipelines.commands.synth import synth
+from periop.pipelines.commands.verify import verify
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+PANELS = {
+    "Build and train": (build, report),
+    "Bring your own": (score,),
+    "Releases": (verify,),
+    "Data": (fetch, synth),
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"periop {version('periop')}")
+        raise typer.Exit
+
+
+@app.callback()
+def periop(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Surgical-risk benchmarks from MIMIC-IV, eICU and VitalDB that hold nothing from the future.
+
+    Start with `periop benchmark dpwm_vitaldb --models xgboost`, which runs on a synthetic hospital.
+    """
+
+
+def main() -> None:
+    try:
+        app()
+    except (PeriopError, OSError) as error:
+        progress.print(f"Error: {error}", style="red")
+        sys.exit(1)

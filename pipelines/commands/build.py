@@ -1,0 +1,76 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from periop.pipelines.commands.console import console, progress, show_table
+from periop.pipelines.commands.options import CohortNames, Cohorts, Eicu, Mimic, Out, Protocol, Vitaldb
+
+if TYPE_CHECKING:
+    from periop.benchmarks.build import Build
+    from periop.pipelines.run import Run
+
+
+def build(
+    names: CohortNames = None,
+    mimic: Mimic = None,
+    eicu: Eicu = None,
+    vitaldb: Vitaldb = None,
+    out: Out = Path("out"),
+    protocol: Protocol = "strict",
+    cohorts: Cohorts = None,
+) -> None:
+    """Build cohorts, check them for leaks, and publish them as versioned Parquet.
+
+    Example: periop build vr_general vr_pred --mimic data/mimic-iv
+    """
+    from periop.pipelines.run import Run
+
+    run = Run(mimic, eicu, vitaldb, out, protocol, cohorts)
+    builds = plan(run, names)
+    finished = [each for each in builds if each.published()]
+    for each in finished:
+        each.publish()  # makes it the latest again
+    if unfinished := [each.spec for each in builds if each not in finished]:
+        from periop.pipelines.assets.graph import build_assets
+        from periop.pipelines.execution import materialise
+        from periop.pipelines.settings import Settings
+
+        materialise(build_assets(unfinished), Settings.of(run))
+    show_releases(builds, finished)
+
+
+def plan(run: Run, names: list[str] | None) -> list[Build]:
+    """Read the dumps, and settle which cohorts to build."""
+    for name in names or ():
+        run.spec(name)  # a mistyped name is refused before any long work
+    with progress.status("Reading the dumps"):
+        chosen = dict.fromkeys(names or run.default_cohorts())
+        for name in chosen:
+            run.dump(run.spec(name).source)
+        builds = [run.build(name) for name in chosen]
+    if builds[0].staged.synthetic:
+        progress.print("This is the synthetic hospital. For real data, give --mimic, --eicu or --vitaldb.")
+    return builds
+
+
+def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
+    from periop.benchmarks.manifest import read_manifest
+
+    rows, notes = [], []
+    for each in builds:
+        folder = each.published()
+        assert folder
+        manifest = read_manifest(folder)
+        failed = [check.name for check in manifest.checks if not check.passed]
+        left = manifest.summary.attrition[-1]
+        checks = f"{len(manifest.checks) - len(failed)}/{len(manifest.checks)}"
+        rows.append(
+            (manifest.cohort, left.samples, left.patients, checks, f"{folder}{' (unchanged)' * (each in unchanged)}")
+        )
+        notes += manifest.input_notes
+        if failed:
+            notes.append(f"{manifest.cohort} leaks as its paper does, and fails {', '.join(failed)}.")
+    show_table("Releases", ["cohort", "samples", "patients", "checks", "folder"], rows)
+    for note in dict.fromkeys(notes):
+        console.print(note)

@@ -1,0 +1,30 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+DATA = "Data (the synthetic hospital if no dump is named)"
+
+
+def _dump(name: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar="DIR", help=f"Folder of the {name} dump.", rich_help_panel=DATA, show_default=False)
+
+
+Mimic = Annotated[Path | None, _dump("MIMIC-IV")]
+Eicu = Annotated[Path | None, _dump("eICU")]
+Vitaldb = Annotated[Path | None, _dump("VitalDB")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The output folder.")]
+Protocol = Annotated[
+    Literal["strict", "paper"], typer.Option(help="`paper` follows each paper's text, leaks included.")
+]
+Cohorts = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own cohorts' specs and SQL.")]
+CohortNames = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[COHORT]...", help="By default, every cohort of the dumps named.", show_default=False),
+]
+Profile = Annotated[
+    Literal["quick", "paper"], typer.Option(help="`paper` uses the papers' sizes, seeds and repeats, and takes hours.")
+]
+Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")]

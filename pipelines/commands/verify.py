@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from periop.pipelines.commands.console import console, show_checks
+from periop.pipelines.commands.options import Out, Protocol
+
+
+def verify(
+    release: Annotated[str, typer.Argument(metavar="RELEASE", help="A release's folder, or a cohort's name.")],
+    out: Out = Path("out"),
+    protocol: Protocol = "strict",
+) -> None:
+    """Recheck a release's hashes, and every check that needs no raw data.
+
+    Example: periop verify out/releases/vr_pred/5f2c9a1b7e04
+    """
+    from periop.benchmarks import verification
+    from periop.benchmarks.blocking import block_on_failure
+    from periop.benchmarks.release import load
+
+    opened = load(release, out, protocol)
+    expected = opened.manifest.spec.expected_failures
+    results = verification.verify(opened.path)
+    show_checks(f"{opened.cohort} {opened.version}", results, expected)
+    block_on_failure(str(opened.path), results, expected)
+    rerun = {result.name for result in results}
+    recorded = (
+        f"{check.name} {'passed' if check.passed else 'failed'}"
+        for check in opened.manifest.checks
+        if check.name not in rerun
+    )
+    console.print(f"These need the raw data and were not rerun. The manifest says: {', '.join(recorded)}.")

@@ -1,0 +1,35 @@
+"""The run's settings as a Dagster resource: what a user edits in the Launchpad."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import dagster as dg
+from pydantic import Field
+
+from periop.pipelines.run import Run
+
+
+class Settings(dg.ConfigurableResource):
+    """Where the data is, and how to build and train. With no dump named, the synthetic hospital is used."""
+
+    mimic: str = Field("", description="Folder of the MIMIC-IV dump.")
+    eicu: str = Field("", description="Folder of the eICU dump.")
+    vitaldb: str = Field("", description="Folder of the VitalDB dump.")
+    out: str = Field("out", description="The output folder.")
+    protocol: Literal["strict", "paper"] = Field("strict", description="paper follows each paper, leaks included.")
+    profile: Literal["quick", "paper"] = Field("quick", description="paper uses the papers' sizes and takes hours.")
+    device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where to train.")
+    cohorts: str = Field("", description="Folder of your own cohorts, as given to `periop ui --cohorts`.")
+
+    @classmethod
+    def of(cls, run: Run, **training: str) -> Self:
+        folders = {name: getattr(run, name) for name in ("mimic", "eicu", "vitaldb", "out", "cohorts")}
+        named: dict[str, Any] = {name: str(folder.resolve()) for name, folder in folders.items() if folder}
+        return cls(**named | training | {"protocol": run.protocol})
+
+    def run(self) -> Run:
+        def folder(text: str) -> Path | None:
+            return Path(text).expanduser() if text else None
+
+        dumps = folder(self.mimic), folder(self.eicu), folder(self.vitaldb)
+        return Run(*dumps, Path(self.out).expanduser(), self.protocol, folder(self.cohorts))

@@ -8,6 +8,7 @@ import yaml
 from periop.benchmarks.recipe import Recipe
 from periop.cohorts.spec import CohortSpec
 from periop.errors import PeriopError
+from periop.features.sets import FEATURE_SETS
 
 
 @cache
@@ -26,3 +27,9 @@ def recipe_of(name: str) -> Recipe:
 def models_for(spec: CohortSpec) -> list[str]:
     """The models that a cohort trains by default: none if it is descriptive or an external test."""
     return [name for name, recipe in recipes().items() if spec.role == "train" and spec.family in recipe.families]
+
+
+def scored_name(model: str, recipe: Recipe, features: list[str]) -> str:
+    """A clinical score that a release has only a stand-in for is scored as `<model>_proxy`."""
+    read = [name for name in FEATURE_SETS.get(recipe.encoder.settings.get("feature_set", ""), []) if name in features]
+    return f"{model}_proxy" if read and all("proxy" in name for name in read) else model

@@ -5,7 +5,7 @@ A margin is a logit for a yes-or-no target and log(1 + days) for a duration. Cal
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,9 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.targets)
+
+    def take(self, rows: NDArray[np.integer]) -> "Dataset":
+        return Dataset(take(self.arrays, rows), self.targets[rows], self.patients[rows])
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,12 @@ class Model(Protocol):
     def state(self) -> State: ...
 
     def restore(self, state: State) -> None: ...
+
+
+@runtime_checkable
+class Choosing(Protocol):
+    def choices(self) -> dict[str, Any]:
+        """Settings that fix what `fit` chose, such as columns or rounds, so that a refit needs no validation."""
 
 
 def sample_count(arrays: Arrays) -> int:

@@ -8,7 +8,7 @@ from periop.models.interface import Floats
 
 
 def sigmoid(margins: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -margins))
+    return 1 / (1 + np.exp(-np.maximum(margins, -80)))
 
 
 def auroc(outcomes: Floats, margins: Floats) -> float:

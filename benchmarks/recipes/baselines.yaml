@@ -1,11 +1,54 @@
 # DPWM's static baselines. The fields are those of benchmarks/recipe.py.
+asa: &score
+  families: [dpwm]
+  encoder: {path: &table "periop.features.table_encoder:TableEncoder", settings: {feature_set: asa}}
+  model: {path: &clinical "periop.models.clinical_score:ClinicalScore"}
+  seeded: false
+  predicts_days: false
+p_possum:
+  <<: *score
+  encoder: {path: *table, settings: {feature_set: p_possum}}
+  model: {path: *clinical, settings: {logit_of: [mortality]}}
+charlson:
+  <<: *score
+  encoder: {path: *table, settings: {feature_set: charlson}}
+sort:
+  <<: *score
+  encoder: {path: *table, settings: {feature_set: sort}}
+  model: {path: *clinical, settings: {logit_of: [mortality]}}
+
+nsqip_lr:
+  families: [dpwm]
+  encoder: {path: *table, settings: {feature_set: nsqip, scaled: true}}
+  model: {path: "periop.models.linear:Linear", settings: {penalty: 1.0}}
+  search:
+    penalty: {low: 0.03, high: 100.0, log: true}
+  seeded: false
+
+xgboost:
+  families: [dpwm, vr, pop]
+  encoder: {path: *table}
+  model:
+    path: periop.models.trees:Trees
+    settings: {depth: 4, min_child_weight: 0.5, subsample: 0.8, column_sample: 0.5, l2: 3.0}
+    paper: {rounds: 2000, patience: 50, learning_rate: 0.04}
+    quick: {rounds: 150, patience: 10, learning_rate: 0.15, bins: 32}
+  search:
+    depth: {low: 2, high: 8}
+    min_child_weight: {low: 0.05, high: 10.0, log: true}
+    subsample: {low: 0.5, high: 1.0}
+    column_sample: {low: 0.1, high: 1.0}
+    l2: {low: 0.3, high: 30.0, log: true}
+
 dnn:
   families: [dpwm]
-  encoder: {path: "periop.features.table_encoder:TableEncoder", settings: {scaled: true}}
+  encoder: {path: *table, settings: {scaled: true}}
   model:
     path: periop.models.dnn:Dnn
     settings: {weight_decay: 0.01}
-    quick: {hidden: 64, layers: 2, epochs: 15, patience: 4, batch_size: 128, learning_rate: 0.003}
+    paper: {learning_rate: 0.0003, dropout: 0.3}
+    quick: {hidden: 64, layers: 2, epochs: 15, patience: 4, batch_size: 128, learning_rate: 0.003, dropout: 0.3}
   search:
     learning_rate: {low: 0.0001, high: 0.01, log: true}
     dropout: {low: 0.0, high: 0.6}
+    weight_decay: {low: 0.001, high: 3.0, log: true}

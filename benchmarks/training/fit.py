@@ -1,0 +1,116 @@
+"""Fit one recipe: its encoder on the training rows, its settings and calibration on the validation rows."""
+
+import math
+import pkgutil
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from periop.benchmarks.recipe import Profile, Recipe, Settings
+from periop.benchmarks.training.calibration import Calibration, calibrate
+from periop.benchmarks.training.examples import Examples, Roles, Target, unlearnable
+from periop.benchmarks.training.fitted import Description, Fitted, Trial, new_model
+from periop.benchmarks.training.tuning import search
+from periop.errors import PeriopError
+from periop.features.encoder import Encoder
+from periop.files import fingerprint
+from periop.models.interface import Choosing, Dataset, Floats, Layout, Model, Runtime
+from periop.models.scoring import merit
+
+
+class CannotFit(PeriopError):
+    """The training rows hold nothing for this model to learn."""
+
+
+@dataclass(frozen=True)
+class Method:
+    recipe: Recipe
+    profile: Profile
+    targets: list[Target]
+    trials: int = 1
+    runtime: Runtime = field(default_factory=Runtime)  # its checkpoint is a folder, with a file for each trial
+
+
+def fit(method: Method, examples: Examples, roles: Roles) -> Fitted:
+    """Labels that the training rows cannot teach are left out. Raises CannotFit if that leaves none."""
+    reasons = unlearnable(method.targets, examples.take(roles.train))
+    targets = [target for target in method.targets if target.label not in reasons]
+    if not targets:
+        raise CannotFit("no label varies among the training samples")
+    encoder = fit_encoder(method, examples, roles)
+    train, validation = (encoded(encoder, examples.take(rows), targets) for rows in (roles.train, roles.validation))
+    if not any(array.size for array in train.arrays.values()):
+        raise CannotFit("none of the model's inputs varies among the training samples")
+    layout = Layout.of(train, [t.name for t in targets], [t.is_days for t in targets], encoder.describe())
+    tuner = Tuner(method, layout, train, validation)
+    defaults = method.recipe.model.under(method.profile)
+    search(method.recipe.search, defaults, method.trials if len(validation) else 1, tuner.attempt)
+    description = Description(
+        encoder_class=method.recipe.encoder.path,
+        model_class=method.recipe.model.path,
+        settings=tuner.settings,
+        seed=method.runtime.seed,
+        layout=layout,
+        targets=targets,
+        calibrations=calibrations(tuner.margins, validation.targets, layout),
+        trials=tuner.trials,
+    )
+    fitted = Fitted(description, encoder, tuner.model)
+    if not method.recipe.refits:
+        return fitted
+    both = encoded(encoder, examples.take(np.union1d(roles.train, roles.validation)), targets)
+    return replace(fitted, model=refit(fitted, both, method.runtime))
+
+
+def fit_encoder(method: Method, examples: Examples, roles: Roles) -> Encoder:
+    part = method.recipe.encoder
+    return pkgutil.resolve_name(part.path)(**part.under(method.profile)).fit(examples.inputs.take(roles.train))
+
+
+def encoded(encoder: Encoder, examples: Examples, targets: list[Target]) -> Dataset:
+    patients = examples.labels["subject_id"].to_numpy()
+    return Dataset(encoder.transform(examples.inputs), examples.targets(targets), patients)
+
+
+def calibrations(margins: Floats, targets: Floats, layout: Layout) -> list[Calibration]:
+    columns = zip(margins.T, targets.T, layout.priors, layout.is_days, strict=True)
+    return [Calibration() if is_days else calibrate(*column) for *column, is_days in columns]
+
+
+def refit(fitted: Fitted, rows: Dataset, runtime: Runtime) -> Model:
+    """The same settings and choices, fitted to other rows."""
+    description = fitted.description
+    settings = description.settings | (fitted.model.choices() if isinstance(fitted.model, Choosing) else {})
+    model = new_model(description.model_class, settings, description.layout, replace(runtime, checkpoint=None))
+    model.fit(rows, rows.take(np.arange(0)))
+    return model
+
+
+class Tuner:
+    """Fits each trial, and keeps the best with its validation margins."""
+
+    model: Model
+    settings: Settings
+    margins: Floats
+
+    def __init__(self, method: Method, layout: Layout, train: Dataset, validation: Dataset) -> None:
+        self.method, self.layout, self.train, self.validation = method, layout, train, validation
+        self.fixed = method.recipe.model.under(method.profile)
+        self.trials: list[Trial] = []
+        self.best = -math.inf
+
+    def attempt(self, changes: Settings) -> float:
+        settings, runtime = self.fixed | changes, self.method.runtime
+        if runtime.checkpoint:
+            runtime = replace(runtime, checkpoint=runtime.checkpoint / f"{fingerprint(settings)}.npz")
+        model = new_model(self.method.recipe.model.path, settings, self.layout, runtime)
+        model.fit(self.train, self.validation)
+        margins = model.predict(self.validation.arrays) if len(self.validation) else self.validation.targets
+        score = merit(self.validation.targets, margins, self.layout.is_days, "auroc")
+        score = score if np.isfinite(margins).all() and math.isfinite(score) else -math.inf
+        if not self.trials or score > self.best:
+            self.model, self.settings, self.margins, self.best = model, settings, margins, score
+        if self.method.recipe.selects and isinstance(model, Choosing):
+            self.fixed = self.fixed | model.choices()
+        self.trials.append(Trial(settings=changes, merit=score if math.isfinite(score) else None))
+        return score

@@ -1,0 +1,141 @@
+"""One model on one release, as a list of fits that can run on any worker."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.recipe import Profile, Recipe
+from periop.benchmarks.release import Release
+from periop.benchmarks.training.examples import Examples, Roles, Target, targets_of
+from periop.benchmarks.training.tuning import TRIALS
+from periop.benchmarks.zoo import recipe_of, scored_name
+from periop.errors import PeriopError
+from periop.files import code_fingerprint, fingerprint
+
+Design = Literal["auto", "cross_validation"]
+
+DPWM_SEEDS = 10
+POP_FEWEST_POSITIVES = 100
+POP_MAIN_ENDPOINTS = ("any_complication", "los_class", "mortality", "readmission_30d")  # which have no floor
+
+
+class Task(NamedTuple):
+    design: Literal["holdout", "cross_validation", "transfer"]
+    repeat: int = 0
+    fold: int = 0
+    seed: int = 0
+
+    @property
+    def name(self) -> str:
+        place = f"-repeat{self.repeat}-fold{self.fold}" if self.design == "cross_validation" else ""
+        return f"{self.design}{place}-seed{self.seed}"
+
+
+@dataclass(frozen=True)
+class Job:
+    release: Release
+    model: str
+    profile: Profile
+    device: str
+    out: Path
+    external: Release | None = None
+    design: Design = "auto"
+    trials: int | None = None  # the profile's budget unless given
+    variant: Recipe | None = None  # in place of the zoo's recipe for `model`
+
+    def __post_init__(self) -> None:
+        spec = self.release.manifest.spec
+        if spec.role != "train":
+            raise PeriopError(f"{spec.name} is {spec.role}, so no model is trained on it. Name another cohort.")
+        if self.external and self.external.manifest.synthetic != self.release.manifest.synthetic:
+            raise PeriopError(f"Only one of {spec.name} and {self.external.cohort} is synthetic. Build both alike.")
+        if self.profile not in TRIALS:
+            raise PeriopError(f"There is no profile {self.profile!r}. Use quick or paper.")
+        if self.design not in ("auto", "cross_validation"):
+            raise PeriopError(f"There is no design {self.design!r}. Use auto or cross_validation.")
+        if self.budget < 1:
+            raise PeriopError(f"Tuning needs at least 1 trial, not {self.trials}.")
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.variant or recipe_of(self.model)
+
+    @property
+    def budget(self) -> int:
+        return TRIALS[self.profile] if self.trials is None else self.trials
+
+    @cached_property
+    def name(self) -> str:
+        return scored_name(self.model, self.recipe, self.release.all.features.columns)
+
+    @cached_property
+    def examples(self) -> Examples:
+        return Examples.of(self.release.all)
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        wanted = (target for target in targets_of(self.release) if self.recipe.predicts_days or not target.is_days)
+        return [target for target in wanted if target.label not in self.below_floor]
+
+    @cached_property
+    def below_floor(self) -> dict[str, str]:
+        """POP models a single complication only if the cohort has 100 cases of it."""
+        if not self.recipe.out_of_bag:
+            return {}
+        counts = {label: self._count(self.release.all.samples, label, 1) for label in self._binary_labels}
+        return {
+            label: f"the cohort has {count} positives, and POP's method needs {POP_FEWEST_POSITIVES}"
+            for label, count in counts.items()
+            if count < POP_FEWEST_POSITIVES and label not in POP_MAIN_ENDPOINTS
+        }
+
+    def tasks(self) -> list[Task]:
+        family = self.release.manifest.spec.family
+        seeds = DPWM_SEEDS if self.profile == "paper" and family == "dpwm" and self.recipe.seeded else 1
+        tasks = [Task("holdout", seed=seed) for seed in range(seeds) if self.design == "auto"]
+        tasks += [Task("transfer", seed=seed) for seed in range(seeds) if self.external]
+        if self.design == "cross_validation" or family == "vr" or self.recipe.out_of_bag or self._test_is_too_small():
+            folds = self.release.folds.select("repeat", "fold").unique().sort("repeat", "fold")
+            if self.profile == "quick":
+                folds = folds.filter(pl.col("repeat") == pl.col("repeat").min())
+            tasks += [Task("cross_validation", repeat, fold) for repeat, fold in folds.rows()]
+        return tasks
+
+    def roles(self, task: Task) -> Roles:
+        samples = self.release.all.samples
+        if task.design != "cross_validation":
+            return Roles.of(samples["split"])
+        fold = self.release.folds.filter(repeat=task.repeat, fold=task.fold)
+        return Roles.of(samples.select("sample_id").join(fold, "sample_id", "left", maintain_order="left")["role"])
+
+    def folder(self, task: Task) -> Path:
+        return scores_folder(self.out, self.release) / "models" / self.name / self.profile / task.name
+
+    def fingerprint(self, task: Task) -> str:
+        code = code_fingerprint("models", "features", "benchmarks/training")
+        external = self.external.version if self.external and task.design == "transfer" else None
+        trials = self.budget if self.recipe.search else 1
+        return fingerprint(code, self.release.version, external, self.recipe.model_dump(), self.profile, trials, task)
+
+    @property
+    def _binary_labels(self) -> list[str]:
+        return [label for label, kind in self.release.manifest.labels.items() if kind == "binary"]
+
+    def _test_is_too_small(self) -> bool:
+        """Whether some label has too few events to score in the test split, and enough in the whole cohort."""
+
+        def rarer(samples: pl.DataFrame, label: str) -> int:
+            return min(self._count(samples, label, 0), self._count(samples, label, 1))
+
+        samples = self.release.all.samples
+        test = samples.filter(split="test")
+        return any(rarer(test, label) < FEWEST_EVENTS <= rarer(samples, label) for label in self._binary_labels)
+
+    @staticmethod
+    def _count(samples: pl.DataFrame, label: str, value: int) -> int:
+        return int((samples[f"label_{label}"] == value).sum())

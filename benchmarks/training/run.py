@@ -1,0 +1,74 @@
+"""Train a model on a release, and publish its predictions once `fitted_on_training` has passed in every fit."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.blocking import block_on_failure
+from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.recipe import Profile, Recipe
+from periop.benchmarks.release import Release
+from periop.benchmarks.training.check import result_of
+from periop.benchmarks.training.job import Design, Job, Task
+from periop.benchmarks.training.task import COLUMNS, Outcome, run_task
+from periop.errors import PeriopError
+from periop.files import written_aside
+from periop.leakage.result import CheckResult
+
+
+def train(
+    release: Release,
+    model: str,
+    profile: Profile = "quick",
+    device: str = "auto",
+    out: Path = Path("out"),
+    external: Release | None = None,
+    *,
+    design: Design = "auto",
+    trials: int | None = None,
+    recipe: Recipe | None = None,
+) -> CheckResult:
+    """Run the fits that are not done yet, and write predictions/<model>.parquet. Raises CheckFailed if it may not."""
+    return finish(Job(release, model, profile, device, Path(out), external, design, trials, recipe))
+
+
+def finish(job: Job) -> CheckResult:
+    outcomes = {task: run_task(job, task) for task in job.tasks()}
+    result = result_of([outcome.faults for outcome in outcomes.values() if outcome.settings is not None])
+    releases = [job.release, *filter(None, [job.external])]
+    files = [scores_folder(job.out, release) / "predictions" / f"{job.name}.parquet" for release in releases]
+    if not result.passed:
+        for file in files:
+            file.unlink(missing_ok=True)
+    block_on_failure(f"{job.name} on {job.release.cohort}", [result], job.release.manifest.spec.expected_failures)
+    predictions = pl.concat([pl.LazyFrame(schema=COLUMNS), *_complete_labels(job, outcomes)])
+    if not predictions.select(pl.col("prediction").is_finite().all()).collect().item():
+        raise PeriopError(f"{job.name} diverged on {job.release.cohort}. Lower its learning rate.")
+    predictions = predictions.with_columns(profile=pl.lit(job.profile))
+    is_external = pl.col("design") == "external"
+    for file, rows in zip(files, (~is_external, is_external), strict=False):
+        with written_aside(file) as draft:
+            predictions.filter(rows).sink_parquet(draft, metadata={"skipped": json.dumps(_skipped(job, outcomes))})
+    return result
+
+
+def _complete_labels(job: Job, outcomes: dict[Task, Outcome]) -> Iterator[pl.LazyFrame]:
+    """Each fit's predictions, less the labels that another fit of its design could not learn."""
+    for task in outcomes:
+        lost = {
+            label for other, outcome in outcomes.items() if other.design == task.design for label in outcome.skipped
+        }
+        rows = pl.scan_parquet(job.folder(task) / "predictions.parquet", glob=False)
+        yield rows.filter(~pl.col("label").is_in(pl.Series([*lost], dtype=pl.String).implode()))
+
+
+def _skipped(job: Job, outcomes: dict[Task, Outcome]) -> dict[str, str]:
+    reasons = dict(job.below_floor)
+    if not outcomes:
+        reasons |= {target.label: "the release has too few patients for folds" for target in job.targets}
+    for task, outcome in outcomes.items():
+        place = f"in fold {task.fold}, " if task.design == "cross_validation" else ""
+        reasons = {label: place + reason for label, reason in outcome.skipped.items()} | reasons
+    return reasons

@@ -1,0 +1,36 @@
+"""Find a trained model again."""
+
+from pathlib import Path
+
+from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.release import Release
+from periop.benchmarks.training.fitted import Fitted, read_model
+from periop.benchmarks.zoo import recipes, scored_name
+from periop.errors import PeriopError
+
+
+def load_model(
+    release: Release,
+    model: str,
+    out: str | Path = "out",
+    *,
+    profile: str | None = None,
+    fit: str = "holdout-seed0",
+    device: str = "cpu",
+) -> Fitted:
+    """The model that was trained on `release`. Apply it to any release with `.predict(other.test.inputs())`.
+
+    Without a profile it is the `paper` one if there is one. The fit `transfer-seed0` reads only what eICU has too.
+    """
+    name = scored_name(model, recipes()[model], release.all.features.columns) if model in recipes() else model
+    root = scores_folder(Path(out), release) / "models" / name
+    for each in [profile] if profile else ["paper", "quick"]:
+        if (root / each / fit / "model.json").is_file():
+            return read_model(root / each / fit, device)
+    saved = sorted(file.parent.relative_to(root).as_posix() for file in root.glob("*/[!.]*/model.json"))
+    if saved:
+        raise PeriopError(f"{root} has no fit {fit}. Choose a profile and fit from: {', '.join(saved)}.")
+    raise PeriopError(
+        f"No {model} model is saved in {root}. Run `periop benchmark {release.cohort} --models {model}`; "
+        "its scores say so if there was too little data to fit one."
+    )

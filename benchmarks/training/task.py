@@ -1,0 +1,114 @@
+"""One fit: train, check, predict and save, unless its folder already holds that."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+from pydantic import BaseModel
+
+from periop.benchmarks.recipe import Settings
+from periop.benchmarks.training.check import moved_steps
+from periop.benchmarks.training.examples import Examples, Roles, unlearnable
+from periop.benchmarks.training.fit import CannotFit, Method, fit
+from periop.benchmarks.training.fitted import PREDICTED, Fitted
+from periop.benchmarks.training.job import Job, Task
+from periop.benchmarks.training.out_of_bag import DRAWS, out_of_bag
+from periop.benchmarks.training.transfer import shared_inputs
+from periop.errors import PeriopError
+from periop.files import lock, private_folder, remove, written_aside
+from periop.models.interface import Runtime
+from periop.warehouse import threads
+
+COLUMNS = PREDICTED | {"design": pl.String, "repeat": pl.Int32, "fold": pl.Int32, "seed": pl.Int32}
+
+
+class Outcome(BaseModel):
+    """task.json, beside the model and its predictions."""
+
+    fingerprint: str
+    skipped: dict[str, str]  # labels, each with the reason
+    settings: Settings | None = None  # None if nothing could be fitted
+    faults: list[str] = []
+
+
+def run_task(job: Job, task: Task) -> Outcome:
+    folder = job.folder(task)
+    private_folder(job.out / "scores")
+    with lock(folder):
+        if (outcome := _finished(folder)) and outcome.fingerprint == job.fingerprint(task):
+            return outcome
+        checkpoints = folder.with_name(f".{task.name}.checkpoints")
+        method = _method(job, task, checkpoints / job.fingerprint(task))
+        remove(folder)
+        with written_aside(folder) as draft:
+            draft.mkdir()
+            outcome = _fit_into(draft, job, task, method)
+            (draft / "task.json").write_text(outcome.model_dump_json(), encoding="utf-8")
+        remove(checkpoints)
+        return outcome
+
+
+def _finished(folder: Path) -> Outcome | None:
+    if not (folder / "task.json").is_file() or not (folder / "predictions.parquet").is_file():
+        return None
+    return Outcome.model_validate_json((folder / "task.json").read_bytes())
+
+
+def _method(job: Job, task: Task, checkpoints: Path) -> Method:
+    """Later seeds take the settings that the first one tuned."""
+    runtime = Runtime(task.seed, resolved_device(job.device), threads(), checkpoints)
+    tuned = run_task(job, task._replace(seed=0)).settings if task.seed else None
+    recipe = (
+        job.recipe.with_settings(**{name: tuned[name] for name in job.recipe.search if name in tuned})
+        if tuned
+        else job.recipe
+    )
+    return Method(recipe, job.profile, job.targets, 1 if tuned else job.budget, runtime)
+
+
+def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
+    examples, roles = job.examples, job.roles(task)
+    if task.design == "transfer" and job.external:
+        sources = (job.release.manifest.spec.source, job.external.manifest.spec.source)
+        examples = replace(examples, inputs=shared_inputs(examples.inputs, *sources))
+    outcome = Outcome(fingerprint=job.fingerprint(task), skipped=unlearnable(job.targets, examples.take(roles.train)))
+    frames = [pl.DataFrame(schema=COLUMNS)]
+    try:
+        fitted = fit(method, examples, roles)
+    except CannotFit as reason:
+        outcome.skipped = {target.label: str(reason) for target in job.targets} | outcome.skipped
+    else:
+        outcome.settings = fitted.description.settings
+        outcome.faults = moved_steps(method, examples, roles, fitted)
+        if not outcome.faults:
+            fitted.save(folder)
+            for frame in _predictions(job, task, method, fitted, examples, roles):
+                frames.append(frame.with_columns(fold=task.fold, seed=task.seed).select(*COLUMNS).cast({**COLUMNS}))
+    pl.concat(frames).write_parquet(folder / "predictions.parquet")
+    return outcome
+
+
+def _predictions(
+    job: Job, task: Task, method: Method, fitted: Fitted, examples: Examples, roles: Roles
+) -> Iterator[pl.DataFrame]:
+    design = "transfer_source" if task.design == "transfer" else task.design
+    yield fitted.predict(examples.inputs.take(roles.test)).with_columns(design=pl.lit(design), repeat=task.repeat)
+    if task.design == "transfer" and job.external:
+        predicted = fitted.predict(job.external.all.inputs()).with_columns(design=pl.lit("external"), repeat=0)
+        yield predicted.filter(pl.col("label").is_in([*job.external.manifest.labels]))
+    if task.design == "cross_validation" and job.recipe.out_of_bag and task.repeat == job.release.folds["repeat"].min():
+        for frame in out_of_bag(fitted, examples, roles.test, DRAWS[job.profile], method.runtime):
+            yield frame.with_columns(design=pl.lit("out_of_bag"))
+
+
+def resolved_device(device: str) -> str:
+    if device == "cpu":
+        return device
+    import torch
+
+    if device not in ("auto", "cuda"):
+        raise PeriopError(f"There is no device {device!r}. Use auto, cpu or cuda.")
+    if device == "cuda" and not torch.cuda.is_available():
+        raise PeriopError("PyTorch finds no CUDA device. Use --device cpu, or install periop's `gpu` extra.")
+    return "cuda" if torch.cuda.is_available() else "cpu"

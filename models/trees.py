@@ -1,0 +1,131 @@
+"""Gradient-boosted trees, one booster per target, over a table or over token counts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import xgboost
+from scipy.sparse import csr_matrix
+
+from periop.models.interface import Arrays, Dataset, Floats, Layout, Runtime, State
+
+HAS_CUDA = xgboost.build_info()["USE_CUDA"]
+
+
+@dataclass(frozen=True)
+class TreeSettings:
+    """The defaults are XGBoost's own."""
+
+    rounds: int = 100
+    patience: int | None = None  # rounds without a better validation loss
+    learning_rate: float = 0.3
+    depth: int = 6
+    min_child_weight: float = 1.0
+    subsample: float = 1.0
+    column_sample: float = 1.0
+    l1: float = 0.0
+    l2: float = 1.0
+    bins: int = 256
+    chosen_rounds: list[int] | None = None  # for each target, from an earlier fit
+
+    def parameters(self, runtime: Runtime, prior: float, is_days: bool = False) -> dict[str, Any]:
+        return {
+            "objective": "reg:squarederror" if is_days else "binary:logistic",
+            "base_score": prior if is_days else 1 / (1 + np.exp(-prior)),
+            "eta": self.learning_rate,
+            "max_depth": self.depth,
+            "min_child_weight": self.min_child_weight,
+            "subsample": self.subsample,
+            "colsample_bytree": self.column_sample,
+            "alpha": self.l1,
+            "lambda": self.l2,
+            "max_bin": self.bins,
+            "seed": runtime.seed,
+            "nthread": runtime.threads,
+            "device": runtime.device if HAS_CUDA else "cpu",
+        }
+
+
+class Trees:
+    def __init__(self, settings: dict[str, Any], layout: Layout, runtime: Runtime) -> None:
+        self.settings = TreeSettings(**settings)
+        self.layout = layout
+        self.runtime = runtime
+        self.boosters: list[xgboost.Booster] = []
+
+    def fit(self, train: Dataset, validation: Dataset) -> None:
+        rows = self._matrix(train.arrays)  # binned once, for every target
+        held_out = self._matrix(validation.arrays) if len(validation) else None
+        self.boosters = []
+        for k, is_days in enumerate(self.layout.is_days):
+            parameters = self.settings.parameters(self.runtime, self.layout.priors[k], is_days)
+            _label(rows, train.targets[:, k])
+            if held_out is None or not self._can_stop_on(validation.targets[:, k]):
+                rounds = self.settings.chosen_rounds[k] if self.settings.chosen_rounds else self.settings.rounds
+                self.boosters.append(boosted(parameters, rows, rounds))
+                continue
+            _label(held_out, validation.targets[:, k])
+            stop = xgboost.callback.EarlyStopping(rounds=self.settings.patience or 0, save_best=True)
+            watched: dict[str, Any] = {"evals": [(held_out, "validation")], "callbacks": [stop], "verbose_eval": False}
+            self.boosters.append(xgboost.train(parameters, rows, self.settings.rounds, **watched))
+
+    def predict(self, arrays: Arrays) -> Floats:
+        rows = self._matrix(arrays)
+        return np.column_stack([booster.predict(rows, output_margin=True) for booster in self.boosters])
+
+    def choices(self) -> dict[str, Any]:
+        return {"chosen_rounds": [booster.num_boosted_rounds() for booster in self.boosters]}
+
+    def contributions(self, arrays: Arrays, target: int) -> Floats:
+        """SHAP values, (samples, columns + 1). The last is the baseline, and a row sums to the margin."""
+        return self.boosters[target].predict(self._matrix(arrays), pred_contribs=True)
+
+    def gains(self, target: int) -> Floats:
+        return average_gains(self.boosters[target])
+
+    def state(self) -> State:
+        return booster_state(self.boosters)
+
+    def restore(self, state: State) -> None:
+        self.boosters = restored_boosters(state, len(self.layout.targets), self.runtime)
+
+    def _can_stop_on(self, targets: Floats) -> bool:
+        return self.settings.patience is not None and len(np.unique(targets[~np.isnan(targets)])) > 1
+
+    def _matrix(self, arrays: Arrays) -> xgboost.DMatrix:
+        if "table" in arrays:
+            return xgboost.DMatrix(arrays["table"], nthread=self.runtime.threads)
+        shape = (len(arrays["offsets"]) - 1, len(self.layout.encoding["columns"]))
+        counts = csr_matrix((arrays["flat_positions"], arrays["flat_tokens"], arrays["offsets"]), shape, copy=True)
+        counts.eliminate_zeros()  # the summary token
+        return xgboost.DMatrix(counts, nthread=self.runtime.threads)
+
+
+def boosted(parameters: dict[str, Any], rows: xgboost.DMatrix, rounds: int) -> xgboost.Booster:
+    """`xgboost.train` without its callbacks, which cost as much as a small tree."""
+    booster = xgboost.Booster(parameters, [rows])
+    for number in range(rounds):
+        booster.update(rows, number)
+    return booster.reset()
+
+
+def average_gains(booster: xgboost.Booster) -> Floats:
+    """The mean gain of the splits on each column."""
+    gains = np.zeros(booster.num_features())
+    for column, gain in booster.get_score(importance_type="gain").items():
+        gains[int(column.removeprefix("f"))] = gain
+    return gains
+
+
+def booster_state(boosters: list[xgboost.Booster]) -> State:
+    return {f"booster{k}": np.frombuffer(booster.save_raw("ubj"), np.uint8) for k, booster in enumerate(boosters)}
+
+
+def restored_boosters(state: State, count: int, runtime: Runtime) -> list[xgboost.Booster]:
+    files = (bytearray(state[f"booster{k}"]) for k in range(count))
+    return [xgboost.Booster({"nthread": runtime.threads}, model_file=file) for file in files]
+
+
+def _label(rows: xgboost.DMatrix, targets: Floats) -> None:
+    """An unknown target has no weight."""
+    rows.set_info(label=np.nan_to_num(targets), weight=~np.isnan(targets))

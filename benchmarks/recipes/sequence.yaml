@@ -1,0 +1,49 @@
+# DPWM and its seven sequence baselines: the same inputs, schedule and search. The fields are those of benchmarks/recipe.py.
+lstm:
+  <<: &shared
+    families: [dpwm]
+    encoder:
+      path: periop.features.trajectory_encoder:TrajectoryEncoder
+      quick: {window_ends: [168, 72, 48, 24, 6, 2, 0], most_codes: {lab: 28, vital: 10, action: 16}}
+    search:
+      learning_rate: {low: 0.0001, high: 0.01, log: true}
+      dropout: {low: 0.0, high: 0.4}
+  model:
+    path: periop.models.lstm:Lstm
+    quick: &quick {width: 32, layers: 1, epochs: 10, patience: 4, batch_size: 64, learning_rate: 0.004}
+tcn:
+  <<: *shared
+  model:
+    path: periop.models.tcn:Tcn
+    quick: *quick
+transformer:
+  <<: *shared
+  model:
+    path: periop.models.transformer:Transformer
+    quick: {<<: *quick, heads: 2}
+tft:
+  <<: *shared
+  model:
+    path: periop.models.tft:Tft
+    quick: {<<: *quick, heads: 2, variable_width: 4}
+foresight:
+  <<: *shared
+  model:
+    path: periop.models.foresight:Foresight
+    quick: {<<: *quick, heads: 2, context: 40, bins: 3, pretraining_epochs: 2}
+g_transformer:
+  <<: *shared
+  model:
+    path: periop.models.g_transformer:GTransformer
+    quick: {<<: *quick, heads: 2, decision_hours: &decisions [72, 48, 24]}
+te_cde:
+  <<: *shared
+  model:
+    path: periop.models.te_cde:TeCde
+    quick: {<<: *quick, channels: 8, decision_hours: *decisions}
+dpwm:
+  <<: *shared
+  model:
+    path: periop.models.dpwm:Dpwm
+    quick:
+      {<<: *quick, heads: 2, latent: 8, hidden: 48, hidden_layers: 1, action_width: 16, decision_hours: *decisions}

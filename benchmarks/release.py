@@ -65,8 +65,10 @@ class Split:
         """`X, y` for scikit-learn, imputed, scaled and one-hot encoded by this split's training rows."""
         from periop.features.table_encoder import TableEncoder
 
-        known = self.samples.select(pl.col(f"label_{label}").is_not_null()) if len(self.with_label(label)) else None
-        raise NotImplementedError(TableEncoder, known)
+        known = self.with_label(label)
+        rows = self.samples[f"label_{label}"].is_not_null().arg_true().to_numpy()
+        encoder = TableEncoder(scaled=True).fit(self.training().inputs())
+        return encoder.transform(self.inputs().take(rows))["table"], known[f"label_{label}"].to_numpy()
 
     def to_torch(self, label: str) -> EventDataset:
         """A PyTorch dataset of event sequences. Give its `collate` to the DataLoader."""

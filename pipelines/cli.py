@@ -6,18 +6,20 @@ from typing import Annotated
 import typer
 
 from periop.errors import PeriopError
+from periop.pipelines.commands.benchmark import benchmark
 from periop.pipelines.commands.build import build
 from periop.pipelines.commands.console import progress
 from periop.pipelines.commands.fetch import fetch
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
+from periop.pipelines.commands.ui import ui
 from periop.pipelines.commands.verify import verify
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 PANELS = {
-    "Build and train": (build, report),
+    "Build and train": (build, benchmark, report, ui),
     "Bring your own": (score,),
     "Releases": (verify,),
     "Data": (fetch, synth),

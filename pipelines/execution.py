@@ -1,7 +1,7 @@
 """Materialising assets from the command line, with progress in place of Dagster's log."""
 
 import logging
-import time
+from collections import defaultdict
 from collections.abc import Sequence
 
 import dagster as dg
@@ -13,22 +13,26 @@ from periop.pipelines.settings import Settings
 
 
 class StepProgress(logging.Handler):
-    def __init__(self, status: Status, steps: int) -> None:
+    def __init__(self, status: Status, assets: int) -> None:
         super().__init__()
-        self.status, self.steps = status, steps
-        self.started, self.done = 0.0, 0
+        self.status, self.assets = status, assets
+        self.done, self.finished = 0, ""
+        self.seconds: defaultdict[str, float] = defaultdict(float)
 
     def emit(self, record: logging.LogRecord) -> None:
         event: dg.DagsterEvent | None = getattr(record, "dagster_event", None)
         if not event or not event.step_key:
             return
-        name = event.step_key.replace("__", "/")
+        name = event.step_key.split(".")[0].replace("__", "/")
         if event.is_step_start:
-            self.started = time.monotonic()
-            self.status.update(f"{self.done + 1}/{self.steps} {name}")
-        elif event.is_step_success:
+            self.status.update(f"{self.done + 1}/{self.assets} {name} {''.join(event.step_key.partition('[')[1:])}")
+        elif event.is_step_materialization:
             self.done += 1
-            progress.print(f"{self.done}/{self.steps} {name} {time.monotonic() - self.started:.1f} s", style="dim")
+            self.finished = name
+        elif event.is_step_success:
+            self.seconds[name] += event.step_success_data.duration_ms / 1000
+            if name == self.finished:
+                progress.print(f"{self.done}/{self.assets} {name} {self.seconds[name]:.1f} s", style="dim")
 
 
 def materialise(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> None:

@@ -13,6 +13,8 @@ from periop.sources.readers.dump import find_dump
 from periop.sources.schema import Source
 from periop.sources.staging import Staged, stage
 
+DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are tested on the second
+
 
 @dataclass(frozen=True)
 class Run:

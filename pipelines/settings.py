@@ -19,6 +19,7 @@ class Settings(dg.ConfigurableResource):
     protocol: Literal["strict", "paper"] = Field("strict", description="paper follows each paper, leaks included.")
     profile: Literal["quick", "paper"] = Field("quick", description="paper uses the papers' sizes and takes hours.")
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where to train.")
+    design: Literal["auto", "cross_validation"] = Field("auto", description="How models are scored.")
     cohorts: str = Field("", description="Folder of your own cohorts, as given to `periop ui --cohorts`.")
 
     @classmethod

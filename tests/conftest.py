@@ -56,7 +56,12 @@ def hospital(shared):
 
 @pytest.fixture(scope="session")
 def out(shared, hospital):
-    """An output folder with the strict release of every cohort of `hospital`. Read-only."""
+    """An output folder with the strict release of every cohort of `hospital`. Read-only.
+
+    To save building it on each run, name such a folder in PERIOP_TEST_OUT.
+    """
+    if "PERIOP_TEST_OUT" in os.environ:
+        return Path(os.environ["PERIOP_TEST_OUT"])
     from periop.benchmarks.build import build_release
     from periop.cohorts.spec import load_specs
     from periop.sources.staging import stage

@@ -2,10 +2,28 @@
 
 import dagster as dg
 
+from periop.benchmarks.zoo import models_for
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.releases import release_assets
+from periop.pipelines.assets.results import report_asset, scores_asset
 from periop.pipelines.assets.sources import source_assets
+from periop.pipelines.assets.training import model_asset
+from periop.pipelines.assets.wiring import key
+from periop.pipelines.run import DEVELOPMENT, EXTERNAL
 
 
 def build_assets(specs: list[CohortSpec]) -> list[dg.AssetsDefinition]:
     return [*source_assets(specs), *(asset for spec in specs for asset in release_assets(spec))]
+
+
+def benchmark_assets(specs: list[CohortSpec], models: list[str] | None = None) -> list[dg.AssetsDefinition]:
+    """With `models`, each trainable cohort gets those. Otherwise it gets its paper's."""
+    chosen = {spec.name: models or models_for(spec) for spec in specs if spec.role == "train"}
+    if DEVELOPMENT in chosen:
+        chosen[EXTERNAL] = chosen[DEVELOPMENT]
+    assets, last_steps = build_assets(specs), []
+    for spec in specs:
+        if names := chosen.get(spec.name):
+            assets += [*(model_asset(spec, model) for model in names), scores_asset(spec, names)]
+        last_steps.append(key(spec.name, "scores" if names else "release"))
+    return [*assets, report_asset(last_steps)]

@@ -1,0 +1,55 @@
+"""What follows the models: scores, the cost of each leak, and the report."""
+
+import base64
+
+import dagster as dg
+
+from periop.benchmarks.card import table
+from periop.benchmarks.layout import scores_folder
+from periop.cohorts.spec import CohortSpec
+from periop.pipelines.assets.wiring import checked_release, key, plain_failures
+from periop.pipelines.settings import Settings
+
+
+def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:
+    @dg.asset(
+        key=key(spec.name, "scores"),
+        deps=[key(spec.name, model) for model in models],
+        group_name=f"{spec.name}_models",
+        description="Every model's scores with intervals by patient, and the tests between models.",
+    )
+    def scores(settings: Settings) -> dg.MaterializeResult:
+        from periop.benchmarks.evaluation.evaluate import evaluate
+        from periop.benchmarks.report.plots import main_plots
+        from periop.pipelines.leaderboard import leaderboard
+
+        out = settings.run().out
+        with plain_failures():
+            release = checked_release(settings, spec.name)
+            scored = evaluate(release, out)
+            plots = main_plots(release, out)
+        title, header, rows = leaderboard(release, scored)
+        metadata = {
+            "dagster/row_count": scored.height,
+            "folder": dg.MetadataValue.path(scores_folder(out, release).resolve()),
+            "leaderboard": dg.MetadataValue.md(f"{title}\n\n{table(header, rows)}"),
+        }
+        return dg.MaterializeResult(metadata=metadata | {name: _picture(svg) for name, svg in plots.items()})
+
+    return scores
+
+
+def report_asset(after: list[dg.AssetKey]) -> dg.AssetsDefinition:
+    @dg.asset(deps=after, group_name="report", kinds={"html"}, description="One offline page of every result so far.")
+    def report(settings: Settings) -> dg.MaterializeResult:
+        from periop.benchmarks.report.write import write_report
+
+        with plain_failures():
+            file = write_report(settings.run().out)
+        return dg.MaterializeResult(metadata={"report": dg.MetadataValue.path(file.resolve())})
+
+    return report
+
+
+def _picture(svg: bytes) -> dg.MetadataValue:
+    return dg.MetadataValue.md(f"![](data:image/svg+xml;base64,{base64.b64encode(svg).decode()})")

@@ -1,0 +1,94 @@
+"""One asset per cohort and model. Each fold and seed is a step of its own, so that workers can share them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import dagster as dg
+
+from periop.benchmarks.blocking import CheckFailed
+from periop.cohorts.spec import CohortSpec
+from periop.pipelines.assets.wiring import check_results, checked_release, key, plain_failures
+from periop.pipelines.run import DEVELOPMENT, EXTERNAL
+from periop.pipelines.settings import Settings
+
+if TYPE_CHECKING:
+    from periop.benchmarks.training.job import Job
+
+CHECK = "fitted_on_training"
+
+
+def model_asset(spec: CohortSpec, model: str) -> dg.AssetsDefinition:
+    cohort, asset = spec.name, key(spec.name, model)
+    upstream = {"release": key(cohort, "release")}
+    description = f"Trains {model} on {cohort}, saves it, and predicts the held-out samples."
+    if spec.role == "external":
+        upstream["trained"] = key(DEVELOPMENT, model)
+        description = f"Trains {model} on what {DEVELOPMENT} shares with {cohort}, and predicts {cohort}."
+    check = dg.AssetCheckSpec(
+        CHECK, asset=asset, blocking=True, description="Changing the held-out rows moves nothing that was fitted."
+    )
+    step = asset.to_python_identifier()
+
+    @dg.op(name=f"{step}_plan", ins={name: dg.In(dg.Nothing) for name in upstream}, out=dg.DynamicOut())
+    def plan(settings: Settings) -> Iterator[dg.DynamicOutput]:
+        with plain_failures():
+            for task in _job(settings, spec, model).tasks():
+                if (task.design == "transfer") == (spec.role == "external"):
+                    yield dg.DynamicOutput(list(task), task.name.replace("-", "_"))
+
+    @dg.op(name=f"{step}_fit")
+    def fit(settings: Settings, task: list) -> None:
+        from periop.benchmarks.training.job import Task
+        from periop.benchmarks.training.task import run_task
+
+        with plain_failures():
+            run_task(_job(settings, spec, model), Task(*task))
+
+    outs = {"result": dg.Out(dg.Nothing), "check": dg.Out(dg.Nothing, is_required=False)}
+
+    @dg.op(name=f"{step}_predict", ins={"fits": dg.In(dg.Nothing)}, out=outs)
+    def predict(settings: Settings) -> Iterator[dg.Output | dg.AssetCheckResult]:
+        from periop.benchmarks.training.run import finish
+
+        with plain_failures():
+            job = _job(settings, spec, model)
+            expected = job.release.manifest.spec.expected_failures
+            try:
+                result = finish(job)
+            except CheckFailed as blocked:
+                yield from check_results(blocked.results, expected)
+                raise
+        yield dg.Output(None, metadata={"release": job.release.version, "profile": job.profile, "scored_as": job.name})
+        yield from check_results([result], expected)
+
+    def steps(**ready: Any) -> dict[str, Any]:
+        result, checked = predict(fits=plan(**ready).map(fit).collect())
+        return {"result": result, check.get_python_identifier(): checked}
+
+    graph = dg.graph(
+        name=step,
+        ins={name: dg.GraphIn() for name in upstream},
+        out={name: dg.GraphOut() for name in ("result", check.get_python_identifier())},
+    )(steps)
+    return dg.AssetsDefinition.from_graph(
+        graph,
+        keys_by_input_name=upstream,
+        keys_by_output_name={"result": asset},
+        group_name=f"{cohort}_models",
+        descriptions_by_output_name={"result": description},
+        check_specs=[check],
+    )
+
+
+def _job(settings: Settings, spec: CohortSpec, model: str) -> Job:
+    from periop.benchmarks.training.job import Job
+
+    run = settings.run()
+    trained_on = DEVELOPMENT if spec.role == "external" else spec.name
+    release = checked_release(settings, trained_on)
+    # Both cohorts' assets write MIMIC-IV's predictions, so retraining it alone must keep those of the transfer.
+    has_transfer = trained_on == DEVELOPMENT and "eicu" in run.dumps and run.build(EXTERNAL).published()
+    external = checked_release(settings, EXTERNAL) if spec.role == "external" or has_transfer else None
+    return Job(release, model, settings.profile, settings.device, run.out, external, settings.design)

@@ -1,0 +1,74 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from periop.pipelines.commands.build import plan, show_releases
+from periop.pipelines.commands.console import console, show_table
+from periop.pipelines.commands.options import (
+    CohortNames,
+    Cohorts,
+    Device,
+    Eicu,
+    Mimic,
+    Out,
+    Profile,
+    Protocol,
+    Vitaldb,
+)
+
+
+def benchmark(
+    names: CohortNames = None,
+    mimic: Mimic = None,
+    eicu: Eicu = None,
+    vitaldb: Vitaldb = None,
+    out: Out = Path("out"),
+    protocol: Protocol = "strict",
+    cohorts: Cohorts = None,
+    models: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Models to train.", show_default="those of each cohort's paper")
+    ] = None,
+    profile: Profile = "quick",
+    device: Device = "auto",
+    design: Annotated[
+        Literal["auto", "cross_validation"],
+        typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
+    ] = "auto",
+) -> None:
+    """Build cohorts, train and score models on them, and write the report.
+
+    Example: periop benchmark dpwm_vitaldb --vitaldb data/vitaldb --models xgboost,dnn
+    """
+    from periop.benchmarks.evaluation.evaluate import evaluate
+    from periop.benchmarks.layout import scores_folder
+    from periop.benchmarks.release import open_release
+    from periop.benchmarks.zoo import recipe_of
+    from periop.pipelines.assets.graph import benchmark_assets
+    from periop.pipelines.execution import materialise
+    from periop.pipelines.leaderboard import leaderboard
+    from periop.pipelines.run import DEVELOPMENT, EXTERNAL, Run
+    from periop.pipelines.settings import Settings
+
+    chosen = list(dict.fromkeys(name.strip().lower() for name in (models or "").split(",") if name.strip()))
+    for name in chosen:
+        recipe_of(name)
+    if names and EXTERNAL in names:
+        names = [DEVELOPMENT, *names]  # whose models it tests
+    run = Run(mimic, eicu, vitaldb, out, protocol, cohorts)
+    builds = plan(run, names)
+    unchanged = [each for each in builds if each.published()]
+    settings = Settings.of(run, profile=profile, device=device, design=design)
+    materialise(benchmark_assets([each.spec for each in builds], chosen), settings)
+
+    written = []
+    for release in (open_release(folder) for each in builds if (folder := each.published())):
+        if release.manifest.spec.role == "descriptive":
+            continue
+        if (scores := evaluate(release, out)).is_empty():
+            console.print(f"\n{release.cohort} has no scores: it tests the models of {DEVELOPMENT}. Add --mimic DIR.")
+        else:
+            show_table(*leaderboard(release, scores))
+            written.append((f"Scores of {release.cohort}", scores_folder(out, release)))
+    show_releases(builds, unchanged)
+    show_table("Results", ["what", "where"], [*written, ("Report", out / "report.html")])

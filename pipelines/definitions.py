@@ -1,0 +1,31 @@
+"""What `dagster dev` loads. `periop ui` passes its options in PERIOP_SETTINGS, as the Launchpad's defaults."""
+
+import json
+import os
+
+import dagster as dg
+
+from periop.pipelines.assets.graph import benchmark_assets
+from periop.pipelines.assets.wiring import key
+from periop.pipelines.settings import Settings
+
+
+def definitions(settings: Settings) -> dg.Definitions:
+    specs = list(settings.run().specs.values())
+    assets = benchmark_assets(specs)
+    keys = {asset_key for asset in assets for asset_key in asset.keys}
+    jobs = [
+        dg.define_asset_job(
+            f"{verb}_{spec.name}",
+            dg.AssetSelection.assets(key(spec.name, step)).upstream(),
+            description=f"{spec.name} from the raw dump to its {step}. Name your data folder in the Launchpad.",
+        )
+        for verb, step in (("build", "release"), ("benchmark", "scores"))
+        for spec in specs
+        if key(spec.name, step) in keys
+    ]
+    # One process: every step already uses all the cores, and two at once would double the memory.
+    return dg.Definitions(assets, jobs=jobs, resources={"settings": settings}, executor=dg.in_process_executor)
+
+
+defs = definitions(Settings(**json.loads(os.environ.get("PERIOP_SETTINGS", "{}"))))

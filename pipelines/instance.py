@@ -1,0 +1,13 @@
+"""Dagster's own storage, for runs outside the checkout."""
+
+from pathlib import Path
+
+from periop.files import private_folder, write_text
+
+
+def dagster_home(out: Path) -> Path:
+    """A DAGSTER_HOME with telemetry off. Its dagster.yaml is written once, and is the user's from then on."""
+    home = private_folder(out.resolve() / "dagster")
+    if not (home / "dagster.yaml").exists():
+        write_text(home / "dagster.yaml", "telemetry:\n  enabled: false\n")
+    return home

@@ -26,7 +26,7 @@ class Table(BaseModel):
     unique: str | None = None  # a column that names each row
     codes: tuple[str, ...] = ()  # ICD codes, which lose their leading zeros when a tool takes them for numbers
     dates: tuple[str, ...] = ()  # times that are always a midnight
-    patterns: dict[str, str] = {}  # text columns with a fixed spelling, as a regular expression
+    patterns: dict[str, str] = {}  # a regular expression for each column that a cohort or label turns on
     recorded: bool = False  # summarised from .vital recordings, not read from a table
 
 

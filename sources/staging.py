@@ -14,6 +14,7 @@ from periop.sources.schema import Source, Table, tables
 from periop.warehouse import Connection, attach_parquet, identifier, threads
 
 RECORDED = "track_minutes"
+SPREADSHEET_ROWS = 2**20 - 1  # below the header
 
 
 class InputFile(BaseModel):
@@ -59,6 +60,9 @@ def stage(source: Source, folder: Path, staging_root: Path, recordings: bool = F
         names[RECORDED] = f"{len(dump.recordings):,} .vital files"
     wanted = [name for name, table in tables(source).items() if recordings or not table.recorded]
     receipts = {name: receipts[name] for name in wanted if name in receipts}
+    notes = [note for name in wanted if (note := _note(name, receipts.get(name)))]
+    if RECORDED in receipts and len(dump.recordings) < (cases := receipts["clinical_data"].contents.rows):
+        notes.append(f"The dump has {len(dump.recordings):,} recordings for {cases:,} cases.")
     return Staged(
         source=source,
         synthetic=dump.synthetic,
@@ -70,7 +74,7 @@ def stage(source: Source, folder: Path, staging_root: Path, recordings: bool = F
             name: InputFile(name=names[name], bytes=receipt.stamp.bytes, sha256=receipt.contents.sha256)
             for name, receipt in receipts.items()
         },
-        notes=[note for name in wanted if (note := _note(name, receipts.get(name)))],
+        notes=notes,
     )
 
 
@@ -127,6 +131,8 @@ def _note(name: str, receipt: Receipt | None) -> str | None:
         return f"The dump has no {name}, so what comes from that table is missing."
     if not receipt.contents.rows:
         return f"{name} has no rows."
+    if receipt.contents.rows + receipt.contents.blank_rows == SPREADSHEET_ROWS:
+        return f"{name} has exactly as many rows as a spreadsheet holds, so one has probably cut it short."
     if receipt.contents.blank_rows:
         return f"{name}: {receipt.contents.blank_rows:,} blank rows were skipped."
     return None

@@ -3,7 +3,7 @@
 patient:
   required: true
   unique: patientunitstayid
-  patterns: {age: '> 89|[0-9]+'}
+  patterns: {age: '> 89|[0-9]+', hospitaldischargestatus: 'Alive|Expired', unitdischargestatus: 'Alive|Expired'}
   filled: [patientunitstayid, patienthealthsystemstayid, uniquepid]
   columns:
     patientunitstayid: BIGINT

@@ -2,6 +2,7 @@
 # Staging time grows with every column of labevents and chartevents, so they hold only what is used.
 
 patients:
+  patterns: {gender: 'F|M'}
   dates: [dod]
   required: true
   unique: subject_id
@@ -15,6 +16,7 @@ patients:
     dod: TIMESTAMP
 
 admissions:
+  patterns: {admission_type: '[A-Z .]+', hospital_expire_flag: '0|1'}
   required: true
   unique: hadm_id
   filled: [subject_id, hadm_id, admittime]
@@ -55,6 +57,7 @@ services:
     curr_service: VARCHAR
 
 diagnoses_icd:
+  patterns: {icd_version: '9|10'}
   required: true
   codes: [icd_code]
   filled: [subject_id, hadm_id, icd_version]
@@ -66,6 +69,7 @@ diagnoses_icd:
     icd_version: BIGINT
 
 procedures_icd:
+  patterns: {icd_version: '9|10'}
   dates: [chartdate]
   required: true
   codes: [icd_code]
@@ -120,7 +124,6 @@ labevents:
   columns:
     subject_id: BIGINT
     hadm_id: BIGINT
-    specimen_id: BIGINT
     itemid: BIGINT
     charttime: TIMESTAMP
     storetime: TIMESTAMP
@@ -216,7 +219,6 @@ chartevents:
   columns:
     subject_id: BIGINT
     hadm_id: BIGINT
-    stay_id: BIGINT
     itemid: BIGINT
     charttime: TIMESTAMP
     storetime: TIMESTAMP

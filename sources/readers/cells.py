@@ -99,19 +99,24 @@ def _typed_column(cells: pa.Array, name: str, table: Table) -> pa.Array:
     if name in table.dates:
         _refuse(pc.not_equal(typed, pc.floor_temporal(typed, unit="day")), typed, NOT_A_DATE)
     if pattern := table.patterns.get(name):
-        _require_match(typed, pattern, f"is not written as the source writes it ({pattern}). Correct it")
+        _require_match(typed.cast(pa.string()), pattern, f"does not match the source's spelling, {pattern}. Correct it")
     return typed
 
 
 def _text(cells: pa.Array) -> pa.Array:
     if pa.types.is_boolean(cells.type):
         return pc.if_else(cells, "True", "False")
-    text = pc.utf8_trim_whitespace(_cast(cells, pa.string(), "is not UTF-8 text. Save the file as UTF-8"))
-    lengths = pc.binary_length(text)
-    if (pc.max(lengths).as_py() or 0) > MAX_CELL_BYTES:
-        _refuse(pc.greater(lengths, MAX_CELL_BYTES), text, f"is over the limit of {MAX_CELL_BYTES:,} bytes. Shorten it")
-    blank = pc.is_in(text, pa.array(BLANKS))
-    return pc.if_else(blank, None, text) if blank.true_count else text
+    text = _cast(cells, pa.string(), "is not UTF-8 text. Save the file as UTF-8")
+    spellings = text.unique()  # few, in the large tables, and nearly always tidy already
+    if pc.max(pc.binary_length(spellings)).as_py() > MAX_CELL_BYTES:
+        too_long = pc.greater(pc.binary_length(text), MAX_CELL_BYTES)
+        _refuse(too_long, text, f"is over the limit of {MAX_CELL_BYTES:,} bytes. Shorten it")
+    return text if _tidy(spellings).equals(spellings) else _tidy(text)
+
+
+def _tidy(text: pa.Array) -> pa.Array:
+    trimmed = pc.utf8_trim_whitespace(text)
+    return pc.if_else(pc.is_in(trimmed, pa.array(BLANKS)), None, trimmed)
 
 
 def _codes(cells: pa.Array) -> pa.Array:
@@ -140,7 +145,8 @@ def _integers(cells: pa.Array) -> pa.Array:
     numbers = _numbers(cells)
     _refuse(pc.greater_equal(pc.abs(numbers), 2.0**24 if cells.type == pa.float32() else 2.0**53), cells, ROUNDED)
     if pa.types.is_binary(cells.type):
-        _refuse(pc.match_substring(cells, "E+"), cells, ROUNDED)  # what Excel shows, and saves, in a narrow column
+        # 2.00E+07 is what Excel shows, and saves, in a narrow column.
+        _refuse(pc.match_substring_regex(cells, r"E\+(0[5-9]|[1-9])"), cells, ROUNDED)
     return _cast(numbers, pa.int64(), NOT_WHOLE)
 
 

@@ -69,7 +69,7 @@ def line_of_row(block: memoryview, row: int) -> int:
     """The line of a block on which a row starts, both from 0. Empty lines are no rows, and a cell may span lines."""
     starts, quoted = [], False
     for number, line in enumerate(bytes(block).splitlines()):
-        if line and not quoted:
+        if line.strip(b" ") and not quoted:
             starts.append(number)
         quoted ^= bool(line.count(b'"') % 2)
     return starts[min(row, len(starts) - 1)]

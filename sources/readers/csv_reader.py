@@ -11,10 +11,12 @@ import pyarrow.csv as arrow_csv
 
 from periop.sources.readers.cells import ARROW_TYPES, BLANKS, BadCell, column_positions, typed_rows
 from periop.sources.readers.csv_blocks import MAX_ROW_BYTES, Listener, blocks, line_of_row, lines_before
+from periop.sources.readers.read_ahead import read_ahead
 from periop.sources.schema import Table
 
 HEADER_WITHIN_LINES = 20
 SEPARATORS = ",;\t|"
+SPACES_ONLY_LINE = re.compile(rb"^ +(?=\r?$)", re.MULTILINE)
 RAGGED_ROW = re.compile(r"Row #(?P<row>\d+): Expected \d+ columns, got (?P<cells>\d+)")
 
 
@@ -28,7 +30,7 @@ class Header:
 
 def read_csv(file: Path, table: Table, listener: Listener) -> Iterator[tuple[pa.Table, int]]:
     """Each block's typed rows, and how many blank rows were left out of it. `listener` is shown the file's bytes."""
-    for number, block in enumerate(blocks(file, listener)):
+    for number, block in enumerate(read_ahead(blocks(file, listener))):
         if number == 0:
             header = _find_header(block, table)
             positions = column_positions(header.names, table, f"{file}, line {header.line}")
@@ -69,7 +71,7 @@ def _parse(block: memoryview, header: Header, positions: list[int], table: Table
     try:
         return _read(block, header, positions, [ARROW_TYPES[kind] for kind in table.columns.values()])
     except pa.ArrowInvalid:
-        return _parse_as_bytes(block, header, positions)
+        return _parse_as_bytes(memoryview(SPACES_ONLY_LINE.sub(b"", block) or b"\n"), header, positions)
 
 
 def _parse_as_bytes(block: memoryview, header: Header, positions: list[int]) -> pa.Table:
@@ -94,5 +96,7 @@ def _read(block: memoryview, header: Header, positions: list[int], types: list[p
         pa.BufferReader(pa.py_buffer(block)),
         arrow_csv.ReadOptions(column_names=names, block_size=2 * MAX_ROW_BYTES, use_threads=False),
         arrow_csv.ParseOptions(delimiter=header.separator),
-        arrow_csv.ConvertOptions(include_columns=list(wanted), column_types=wanted, null_values=BLANKS),
+        arrow_csv.ConvertOptions(
+            include_columns=list(wanted), column_types=wanted, null_values=BLANKS, strings_can_be_null=True
+        ),
     )

@@ -1,6 +1,6 @@
 """Copying one raw table into typed Parquet, in bounded memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from threading import Event
 
@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from periop.errors import PeriopError
 from periop.sources.readers.any_file import read_batches
 from periop.sources.readers.cells import arrow_schema
+from periop.sources.readers.read_ahead import read_ahead
 from periop.sources.readers.receipts import Contents
 from periop.sources.schema import Table
 
@@ -31,28 +32,35 @@ def copy_table(raw: Path, table: Table, target: Path, stop: Event) -> Contents:
 
 def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Event) -> int:
     """Write batches as one Parquet file, tuned for the speed of writing, and count their rows."""
-    total, pending = 0, []
+    total = 0
     with (
         target.open("wb") as stream,
         pq.ParquetWriter(
             stream,
             arrow_schema(table),
             compression="lz4",
+            write_batch_size=16_384,
             use_dictionary=[name for name, kind in table.columns.items() if kind == "VARCHAR"],
             write_statistics=[name for name, kind in table.columns.items() if kind == "BIGINT"],
         ) as writer,
     ):
-        for batch in batches:
+        for group in read_ahead(_row_groups(batches)):
             if stop.is_set():
                 raise Interrupted
-            total += batch.num_rows
-            pending.append(batch)
-            if sum(map(len, pending)) >= ROW_GROUP_ROWS:
-                writer.write_table(pa.concat_tables(pending))
-                pending = []
-        if pending:
-            writer.write_table(pa.concat_tables(pending))
+            writer.write_table(group)
+            total += group.num_rows
     return total
+
+
+def _row_groups(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    pending = []
+    for batch in batches:
+        pending.append(batch)
+        if sum(map(len, pending)) >= ROW_GROUP_ROWS:
+            yield pa.concat_tables(pending)
+            pending = []
+    if pending:
+        yield pa.concat_tables(pending)
 
 
 def _require_unique(raw: Path, staged: Path, column: str) -> None:

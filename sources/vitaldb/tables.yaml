@@ -3,7 +3,7 @@
 clinical_data:
   required: true
   unique: caseid
-  patterns: {age: '>89|[0-9]+(\.[0-9]+)?'}
+  patterns: {age: '>89|[0-9]+(\.[0-9]+)?', sex: 'F|M', asa: '[1-6]', emop: '0|1', death_inhosp: '0|1'}
   filled: [caseid, subjectid]
   columns:
     caseid: BIGINT

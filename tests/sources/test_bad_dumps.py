@@ -131,7 +131,8 @@ def test_a_patient_listed_twice(tmp_path):
     assert "patients.csv, column subject_id: 1 is on 2 rows" in refusal(dump)
 
 
-def test_an_age_that_the_cohorts_would_misread(tmp_path):
-    cases = [{"caseid": 1, "subjectid": 1, "age": ">89"}, {"caseid": 2, "subjectid": 2, "age": "0,3"}]
+@pytest.mark.parametrize(("column", "cell"), [("age", "0,3"), ("sex", "f"), ("death_inhosp", "2"), ("asa", "0")])
+def test_a_value_that_the_cohorts_would_misread(column, cell, tmp_path):
+    cases = [{"caseid": 1, "subjectid": 1, "age": ">89"}, {"caseid": 2, "subjectid": 2, column: cell}]
     dump = write_dump(tmp_path / "dump", "vitaldb", {"clinical_data": cases})
-    assert "line 3, column age: '0,3'" in refusal(dump, "vitaldb")
+    assert f"line 3, column {column}: '{cell}' does not match" in refusal(dump, "vitaldb")

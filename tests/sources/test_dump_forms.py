@@ -55,6 +55,7 @@ CSV_FORMS = {
     "an extra column with quoted line breaks": LABS.replace("\n", ',"a, ""b""\nc"\n').replace('"a, ""b""\nc"', "x", 1),
     "title rows": "Laboratory results\n\n" + LABS,
     "empty rows": each_line(lambda line: line + "\n\n" + "," * line.count(",")),
+    "lines of spaces": LABS.replace("\n", "\n  \n") + " ",
     "padded cells": LABS.replace(",", " , "),
     "ids as floats": LABS.replace("20000001", "20000001.0"),
     "R's NA": each_line(lambda line: ",".join(cell or "NA" for cell in line.split(","))),
@@ -177,6 +178,12 @@ def test_absent_tables_and_blank_rows_are_noted(dump, tmp_path):
     assert "The dump has no chartevents, so what comes from that table is missing." in staged.notes
     assert "labevents: 3 blank rows were skipped." in staged.notes
     assert Staged.model_validate_json(staged.model_dump_json()) == staged
+
+
+def test_a_table_that_just_fills_a_spreadsheet_is_noted(dump, tmp_path):
+    header, row = LABS.splitlines(keepends=True)[:2]
+    (dump / "labevents.csv").write_bytes((header + row * 1_048_575).encode())
+    assert any("probably cut it short" in note for note in stage("mimic", dump, tmp_path / "staged").notes)
 
 
 def test_a_synthetic_dump_is_known_from_the_folder_above_too(dump, tmp_path):

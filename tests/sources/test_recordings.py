@@ -99,6 +99,13 @@ def test_recordings_are_staged_only_on_request(dump, tmp_path):
     assert heart_rates(dump, tmp_path / "staged") == {1: 61, 2: 62, 3: 63}
 
 
+def test_cases_without_a_recording_are_noted(dump, tmp_path):
+    write_dump(dump, "vitaldb", {"clinical_data": [{"caseid": case, "subjectid": case} for case in range(1, 6)]})
+    assert (
+        "The dump has 3 recordings for 5 cases." in stage("vitaldb", dump, tmp_path / "staged", recordings=True).notes
+    )
+
+
 def test_a_stopped_run_resumes_at_the_case_that_stopped_it(dump, tmp_path, monkeypatch):
     (dump / "vital_files/0003.vital").write_bytes(b"cut")
     with pytest.raises(PeriopError, match=r"0003\.vital"):

@@ -10,6 +10,7 @@ import polars as pl
 
 from periop.errors import PeriopError
 from periop.files import lock, remove
+from periop.sources.readers.dump import SYNTHETIC_MARKER
 from periop.sources.schema import Source
 from periop.sources.synthetic import truth
 from periop.sources.synthetic.dice import Dice
@@ -20,7 +21,6 @@ from periop.sources.synthetic.mimic import keys
 from periop.sources.synthetic.mimic import tables as mimic
 from periop.sources.synthetic.simulation import Proportions, simulate
 from periop.sources.synthetic.treatments import Effects, draw_effects
-from periop.sources.synthetic.truth import MARKER
 from periop.sources.synthetic.vitaldb import recordings
 from periop.sources.synthetic.vitaldb import tables as vitaldb
 
@@ -78,7 +78,7 @@ def _check_replaceable(folder: Path) -> None:
     if not folder.is_dir():
         raise PeriopError(f"{folder} is a file. Give a new or empty folder.")
     for entry in sorted(folder.iterdir()):
-        if entry.name not in (DRAFT, LOCK) and not (entry.name in PARTS and (entry / MARKER).is_file()):
+        if entry.name not in (DRAFT, LOCK) and not (entry.name in PARTS and (entry / SYNTHETIC_MARKER).is_file()):
             raise PeriopError(
                 f"{folder} holds {entry.name}, which is not part of a synthetic hospital, so nothing was written. "
                 "Give a new or empty folder."
@@ -102,7 +102,7 @@ def _replacing(folder: Path) -> Iterator[Path]:
 
 
 def _mark(folder: Path, about: dict[str, object]) -> None:
-    (folder / MARKER).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8", newline="\n")
+    (folder / SYNTHETIC_MARKER).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8", newline="\n")
 
 
 def _batches(patients: int) -> Iterator[range]:

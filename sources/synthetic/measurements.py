@@ -12,7 +12,7 @@ from periop.sources.synthetic.population import ORGANS
 ILLNESSES = ("aki", "sepsis", "cardiac", "respiratory_failure")
 ILLNESS_HOURS = 72
 OLIGURIA_HOURS = 9
-LATENT = cs.starts_with("level_", "trend_", "moved_", "seen_")
+LATENT = cs.starts_with("lasting_", "level_", "trend_", "moved_", "seen_")
 
 
 def blood_draws(dice: Dice, episodes: pl.DataFrame, repeats: int) -> pl.DataFrame:
@@ -76,9 +76,9 @@ def lab_results(dice: Dice, episodes: pl.DataFrame, repeats: int) -> pl.DataFram
 
 
 def _usual_creatinine() -> pl.Expr:
-    """Steady enough that only a drawn kidney injury meets the KDIGO criteria."""
+    """Steady enough, between admissions too, that only a drawn kidney injury meets the KDIGO criteria."""
     test = catalogue("labs").row(by_predicate=col("name") == "creatinine", named=True)
-    level = (test["typical"] * (test["slope"] * col("level_kidney")).exp()).clip(0.65) + 4 * col("chronic_dialysis")
+    level = (test["typical"] * (test["slope"] * col("lasting_kidney")).exp()).clip(0.65) + 4 * col("chronic_dialysis")
     return level + (0.1 * treatment_effect("kidney", col("hour"))).clip(0, 0.1)
 
 

@@ -10,11 +10,11 @@ from polars import col, lit, when
 
 from periop.errors import PeriopError
 from periop.files import fingerprint, sha256
+from periop.sources.readers.dump import SYNTHETIC_MARKER
 from periop.sources.synthetic.mimic.keys import IDS, at
 from periop.sources.synthetic.outcomes import ANY_COMPLICATION, BURDENS, DPWM_OUTCOMES, risk
 from periop.sources.synthetic.treatments import DECISION_HOUR, TREATMENTS, Effects, received
 
-MARKER = "SYNTHETIC.json"
 NO_TREATMENT = "none"
 AS_RECEIVED = "received"
 
@@ -36,9 +36,9 @@ class Truth:
 
 def load_truth(hospital: Path) -> Truth:
     folder = hospital / "truth"
-    if not (folder / MARKER).is_file():
-        raise PeriopError(f"{hospital} holds no truth/{MARKER}. Give the folder that `periop synth` wrote.")
-    marker = json.loads((folder / MARKER).read_text(encoding="utf-8"))
+    if not (folder / SYNTHETIC_MARKER).is_file():
+        raise PeriopError(f"{hospital} holds no truth/{SYNTHETIC_MARKER}. Give the folder that `periop synth` wrote.")
+    marker = json.loads((folder / SYNTHETIC_MARKER).read_text(encoding="utf-8"))
     operations, risks = (pl.read_parquet(folder / f"{name}.parquet") for name in ("operations", "risks"))
     return Truth(operations, risks, marker["effects"], marker["seed"], marker["generator_hash"])
 

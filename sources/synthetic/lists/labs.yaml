@@ -1,8 +1,9 @@
 # A result is `typical` x exp(`slope` x the organ's state + `noise` x a standard normal), times `after` once operated,
 # times `factor` for three days after the onset of `raised_by`. A `marker` is what doctors treat that organ by.
+# Creatinine follows only the kidney's lasting burden.
 # panels: which blood draws include it. mimic: [itemid, label, category, unit]; eicu: [labname, unit].
 
-- {name: creatinine, organ: kidney, typical: 1.0, slope: 0.28, noise: 0, digits: 1, raised_by: aki, factor: 2.2,
+- {name: creatinine, organ: kidney, typical: 1.0, slope: 0.36, noise: 0, digits: 1, raised_by: aki, factor: 2.2,
    panels: [workup, before, after, aki], mimic: ["50912", Creatinine, Chemistry, mg/dL], eicu: [creatinine, mg/dL], vitaldb: cr}
 - {name: urea, organ: kidney, marker: true, typical: 19, slope: 0.35, noise: 0.07, digits: 0, raised_by: aki, factor: 1.8,
    panels: [workup, before, after], mimic: ["51006", Urea Nitrogen, Chemistry, mg/dL], eicu: [BUN, mg/dL], vitaldb: bun}

@@ -11,6 +11,7 @@ from periop.sources.synthetic.outcomes import BURDENS, COMPLICATIONS
 # [ICD-9, ICD-10]
 URINARY_INFECTION = ["5990", "N390"]
 VALVE_INFECTION = ["99661", "T826XXA"]
+VALVE_FAULTS = [["4210", "I330"], ["99602", "T8201XA"], ["99671", "T82897A"]]  # endocarditis, breakdown, other
 DO_NOT_RESUSCITATE = ["V4986", "Z66"]
 BYPASS_PUMP = ["3961", "5A1221Z"]
 INTUBATION = ["9604", "0BH17EZ"]
@@ -38,7 +39,7 @@ def _numbered(*codes: pl.DataFrame) -> pl.DataFrame:
 
 
 def diagnoses(dice: Dice, episodes: pl.DataFrame) -> pl.DataFrame:
-    """What the patient came with is first. Some embolisms are found only on a readmission within 30 days."""
+    """What the patient came with is first. Some thromboses are found only on a readmission within 30 days."""
     found_later = col("vte") & col("readmission") & (col("readmission_day") < 20)
     rows = episodes.with_columns(
         vte=col("vte") & ~found_later.fill_null(False),
@@ -53,6 +54,7 @@ def diagnoses(dice: Dice, episodes: pl.DataFrame) -> pl.DataFrame:
         *(_billed(rows, col(entry["condition"]), entry["diagnosis"]) for entry in entries("conditions")),
         _billed(rows, col("minor_infection").is_not_null(), URINARY_INFECTION),
         _billed(rows, col("valve") & col("sepsis") & dice.chance(0.3), VALVE_INFECTION),
+        *(_billed(rows, col("valve") & dice.chance(0.025), fault) for fault in VALVE_FAULTS),
         _billed(rows, dice.chance(0.01 + 0.5 * col("dies_in_hospital")), DO_NOT_RESUSCITATE),
     )
 

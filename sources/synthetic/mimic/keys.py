@@ -11,6 +11,7 @@ from periop.sources.synthetic.simulation import Records
 # The first year of each anchor_year_group. Late years are common, so that a temporal split has three sizeable parts.
 YEAR_GROUPS = {2008: 12, 2011: 12, 2014: 14, 2017: 38, 2020: 24}
 FIRST_ICD10_YEAR = 2016
+IDS = ("subject_id", "hadm_id")
 
 
 def anchored_patients(dice: Dice, records: Records) -> pl.DataFrame:
@@ -44,6 +45,3 @@ def at(hour: str | pl.Expr) -> pl.Expr:
     """An hour of an episode as a time stamp, to the minute."""
     hours = col(hour) if isinstance(hour, str) else hour
     return col("midnight") + pl.duration(minutes=(hours * 60).round().cast(pl.Int64))
-
-
-IDS = ("subject_id", "hadm_id")

@@ -7,6 +7,9 @@ import polars as pl
 import pytest
 from polars import col
 
+from periop.cohorts.build import build_cohort
+from periop.cohorts.spec import load_specs
+from periop.sources.staging import stage
 from periop.sources.synthetic.dice import Dice
 from periop.sources.synthetic.hospital import write_hospital
 from periop.sources.synthetic.outcomes import DPWM_OUTCOMES
@@ -43,6 +46,18 @@ def test_true_risks_are_calibrated_to_the_drawn_outcomes(large, outcome):
     for _, half in rows.drop_nulls("risk").group_by(col("risk") > col("risk").median()):
         risk = half["risk"]
         assert abs(half[f"outcome_{outcome}"].sum() - risk.sum()) < 3.5 * (risk * (1 - risk)).sum() ** 0.5
+
+
+def test_the_labels_that_the_cohort_derives_from_the_files_are_the_drawn_outcomes(large, tmp_path):
+    with connect() as db:
+        build_cohort(db, load_specs()["dpwm_mimic"], stage("mimic", large / "mimic", tmp_path))
+        samples = db.sql("FROM samples").pl()
+    rows = samples.join(load_truth(large).operations, left_on="encounter_id", right_on="hadm_id")
+    assert rows.height == samples.height > 6000
+    assert rows["prediction_time"].equals(rows["prediction_time_right"])
+    for outcome in [*DPWM_OUTCOMES, "any_complication"]:
+        differing = rows.filter(col(f"label_{outcome}").cast(pl.Boolean).ne_missing(col(f"outcome_{outcome}")))
+        assert differing["encounter_id"].to_list() == [], outcome
 
 
 def test_three_treatments_help_one_does_nothing_and_one_harms(decided):

@@ -6,10 +6,14 @@ from typing import Annotated
 import typer
 
 from periop.errors import PeriopError
+from periop.pipelines.commands.audit import audit
 from periop.pipelines.commands.benchmark import benchmark
 from periop.pipelines.commands.build import build
 from periop.pipelines.commands.console import progress
+from periop.pipelines.commands.diff import diff
+from periop.pipelines.commands.export import export
 from periop.pipelines.commands.fetch import fetch
+from periop.pipelines.commands.leak_cost import leak_cost
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
@@ -21,7 +25,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 PANELS = {
     "Build and train": (build, benchmark, report, ui),
     "Bring your own": (score,),
-    "Releases": (verify,),
+    "Leakage": (audit, leak_cost),
+    "Releases": (verify, diff, export),
     "Data": (fetch, synth),
 }
 for panel, commands in PANELS.items():

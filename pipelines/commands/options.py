@@ -24,6 +24,7 @@ CohortNames = Annotated[
     list[str] | None,
     typer.Argument(metavar="[COHORT]...", help="By default, every cohort of the dumps named.", show_default=False),
 ]
+ReleaseName = Annotated[str, typer.Argument(metavar="RELEASE", help="A release's folder, or a cohort's name.")]
 Profile = Annotated[
     Literal["quick", "paper"], typer.Option(help="`paper` uses the papers' sizes, seeds and repeats, and takes hours.")
 ]

@@ -1,14 +1,11 @@
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from periop.pipelines.commands.console import console, show_checks
-from periop.pipelines.commands.options import Out, Protocol
+from periop.pipelines.commands.options import Out, Protocol, ReleaseName
 
 
 def verify(
-    release: Annotated[str, typer.Argument(metavar="RELEASE", help="A release's folder, or a cohort's name.")],
+    release: ReleaseName,
     out: Out = Path("out"),
     protocol: Protocol = "strict",
 ) -> None:

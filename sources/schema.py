@@ -26,6 +26,7 @@ class Table(BaseModel):
     unique: str | None = None  # a column that names each row
     codes: tuple[str, ...] = ()  # ICD codes, which lose their leading zeros when a tool takes them for numbers
     dates: tuple[str, ...] = ()  # times that are always a midnight
+    flags: dict[str, tuple[str, str]] = {}  # yes-or-no columns, with the source's words for no and for yes
     patterns: dict[str, str] = {}  # a regular expression for each column that a cohort or label turns on
     recorded: bool = False  # summarised from .vital recordings, not read from a table
 

@@ -58,6 +58,7 @@ pasthistory:
     pasthistorypath: VARCHAR
 
 diagnosis:
+  flags: {activeupondischarge: ['False', 'True']}
   required: true
   filled: [patientunitstayid]
   columns:
@@ -97,6 +98,7 @@ microlab:
     organism: VARCHAR
 
 medication:
+  flags: {drugordercancelled: ['No', 'Yes']}
   filled: [patientunitstayid]
   columns:
     patientunitstayid: BIGINT

@@ -15,7 +15,10 @@ ARROW_TYPES: dict[ColumnType, pa.DataType] = {
     "TIMESTAMP": pa.timestamp("us"),
     "VARCHAR": pa.string(),
 }
-BLANKS = ["", "NA", "NULL", "\\N", "NaN", "nan"]  # how R, databases and pandas write a missing value
+# How R and databases write a missing value, and the words that pandas reads as one. MIMIC-IV holds "None" and "N/A"
+# as text, so a copy that has been through pandas would otherwise give other rows.
+BLANKS = ["", "NA", "NULL", "\\N", "NaN", "nan", "None", "N/A", "n/a", "null"]
+TRUTH_VALUES = {"no": 0, "false": 0, "f": 0, "0": 0, "yes": 1, "true": 1, "t": 1, "1": 1}
 MAX_CELL_BYTES = 10_000
 UTC_NAMES = ("UTC", "Etc/UTC", "GMT", "Z", "+00:00")
 
@@ -95,6 +98,8 @@ def _typed_column(cells: pa.Array, name: str, table: Table) -> pa.Array:
         return pa.nulls(len(cells), ARROW_TYPES[kind])
     if name in table.codes:
         return _codes(cells)
+    if name in table.flags:
+        return _flags(cells, table.flags[name])
     typed = {"BIGINT": _integers, "DOUBLE": _numbers, "TIMESTAMP": _times, "VARCHAR": _text}[kind](cells)
     if name in table.dates:
         _refuse(pc.not_equal(typed, pc.floor_temporal(typed, unit="day")), typed, NOT_A_DATE)
@@ -104,8 +109,6 @@ def _typed_column(cells: pa.Array, name: str, table: Table) -> pa.Array:
 
 
 def _text(cells: pa.Array) -> pa.Array:
-    if pa.types.is_boolean(cells.type):
-        return pc.if_else(cells, "True", "False")
     text = _cast(cells, pa.string(), "is not UTF-8 text. Save the file as UTF-8")
     spellings = text.unique()  # few, in the large tables, and nearly always tidy already
     if pc.max(pc.binary_length(spellings)).as_py() > MAX_CELL_BYTES:
@@ -125,6 +128,14 @@ def _codes(cells: pa.Array) -> pa.Array:
     codes = pc.ascii_upper(_text(cells))
     _require_match(codes, "[0-9A-Z]{3,7}", NOT_A_CODE)
     return codes
+
+
+def _flags(cells: pa.Array, spelling: tuple[str, str]) -> pa.Array:
+    """DuckDB and others take "No" and "Yes" for booleans. They get the source's words back."""
+    text = _text(cells)
+    known = pc.index_in(pc.ascii_lower(text), pa.array(list(TRUTH_VALUES)))
+    _refuse(pc.and_(text.is_valid(), known.is_null()), text, f"is neither {' nor '.join(spelling)}. Correct it")
+    return pa.array([spelling[truth] for truth in TRUTH_VALUES.values()]).take(known)
 
 
 def _numbers(cells: pa.Array) -> pa.Array:

@@ -52,7 +52,7 @@ def blocks(file: Path, listener: Listener = len) -> Iterator[memoryview]:
             f"{file}: the gzip stream is truncated at byte {file.stat().st_size:,}. The download or copy was cut "
             "short. Download the file again."
         ) from error
-    except (igzip.BadGzipFile, isal_zlib.error) as error:
+    except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise PeriopError(
             f"{file}: corrupt, or not gzip ({error}). Download it again, or drop .gz from its name if it is unzipped."
         ) from error

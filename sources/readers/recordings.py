@@ -39,7 +39,7 @@ class KeptTracks(dict[str, Track]):
 def summarise_recording(file: Path, caseid: int) -> pa.Table:
     """Rows of `track_minutes`. The minute that ends at second 120 holds the samples from 60 up to but not at 120."""
     tracks, start = _load(file)
-    columns = defaultdict(list)
+    columns: dict[str, list] = defaultdict(list)
     for name, same_name in sorted(tracks.items()):
         for minutes, values in _samples(same_name, start):
             for column, cells in _summarise(minutes, values).items():
@@ -74,7 +74,7 @@ def _require_whole(file: Path) -> None:
         with igzip.open(file) as stream:
             while stream.read(1 << 22):
                 pass
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise PeriopError(f"{file}: truncated or corrupt ({error}). Download it again, or move it away.") from error
 
 

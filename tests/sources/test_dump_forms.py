@@ -13,6 +13,7 @@ import pytest
 from periop.sources.readers.any_file import column_names, read_table
 from periop.sources.schema import TIMELINE_KEY, tables
 from periop.sources.staging import Staged, stage
+from periop.warehouse import connect
 from tests.sources.dumps import ICU_TABLES, MIMIC_ROWS, csv_text, staged_rows, write_dump
 
 LABEVENTS = tables("mimic")["labevents"]
@@ -81,6 +82,7 @@ PARQUET_COLUMNS = {
     "32-bit floats": ("valuenum", pa.array([1.1, None], pa.float32())),
     "decimals": ("valuenum", pa.array([Decimal("1.1000"), None])),
     "categories": ("valueuom", pa.array([None, "µmol/L"]).dictionary_encode()),
+    "words that pandas takes for missing": ("valueuom", pa.array(["N/A", "µmol/L"])),
     "text as bytes": ("valueuom", pa.array([b"", "µmol/L".encode()])),
     "times as text": ("charttime", pa.array(["2150-01-02 06:00:00", "2160-03-04T23:59:59.25"])),
     "times labelled UTC": (
@@ -99,6 +101,16 @@ def test_parquet_with_other_types(form, tmp_path, expected):
     pq.write_table(rows, tmp_path / "labevents.parquet")
     assert read_table(tmp_path / "labevents.parquet", LABEVENTS).to_pylist() == expected["labevents"]
     assert column_names(tmp_path / "labevents.parquet", LABEVENTS)[-1] == name
+
+
+def test_yes_and_no_that_duckdb_made_booleans_get_their_words_back(tmp_path):
+    orders = [{"patientunitstayid": 1, "drugordercancelled": word} for word in ("Yes", "No", None)]
+    (tmp_path / "medication.csv").write_text(csv_text("eicu", "medication", orders))
+    with connect() as db:
+        db.read_csv(str(tmp_path / "medication.csv")).write_parquet(str(tmp_path / "medication.parquet"))
+    assert pq.read_schema(tmp_path / "medication.parquet").field("drugordercancelled").type == pa.bool_()
+    staged = read_table(tmp_path / "medication.parquet", tables("eicu")["medication"])
+    assert staged["drugordercancelled"].to_pylist() == ["Yes", "No", None]
 
 
 def gzip_in_physionet_folders(dump):
@@ -197,7 +209,10 @@ def test_a_synthetic_dump_is_known_from_the_folder_above_too(dump, tmp_path):
 def test_declarations_name_their_own_columns(source):
     for name, table in tables(source).items():
         assert name.startswith("d_") or TIMELINE_KEY[source] in table.columns
-        assert {*table.filled, *table.codes, *table.dates, *table.patterns, table.unique} <= {*table.columns, None}
+        assert {*table.filled, *table.codes, *table.dates, *table.flags, *table.patterns, table.unique} <= {
+            *table.columns,
+            None,
+        }
 
 
 @pytest.mark.parametrize(

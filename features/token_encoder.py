@@ -72,7 +72,7 @@ class Tokeniser(Encoder):
         edges = np.full((len(sizes), self.bins - 1), np.inf)
         for padded, own in zip(edges, self.edges.values(), strict=False):
             padded[: len(own)] = own
-        entry = pl.col("code").cast(pl.Enum(self.edges), strict=False).to_physical().cast(pl.Int32)
+        entry = pl.col("code").cast(pl.Enum([*self.edges]), strict=False).to_physical().cast(pl.Int32)
         hours = (pl.col("prediction_time") - pl.col("time")).dt.total_seconds() / 3600
         for samples in inputs.samples.iter_slices(SAMPLES_AT_ONCE):
             ids = samples["sample_id"]

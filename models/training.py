@@ -48,7 +48,8 @@ class NeuralModel:
                 steps = zip(self._learning_rates(epoch, len(batches)), batches.shuffled(random), strict=True)
                 self.run_epoch(optimiser, steps, targets if epoch >= 0 else None)
             score = self._merit(held_out, validation) if epoch >= 0 else math.nan
-            if not score <= progress.best_merit:  # with nothing to score, the latest epoch is the best
+            # Until an epoch has a score, the latest is the best: a diverged run must not pass for an untrained one.
+            if score > progress.best_merit or progress.best_merit == -math.inf:
                 progress.best_weights, progress.best_epoch = weights_of(self.network), progress.epochs_done
                 progress.best_merit = progress.best_merit if math.isnan(score) else score
             if checkpoint and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:

@@ -93,12 +93,16 @@ class Trees:
         return self.settings.patience is not None and len(np.unique(targets[~np.isnan(targets)])) > 1
 
     def _matrix(self, arrays: Arrays) -> xgboost.DMatrix:
-        if "table" in arrays:
-            return xgboost.DMatrix(arrays["table"], nthread=self.runtime.threads)
-        shape = (len(arrays["offsets"]) - 1, len(self.layout.encoding["columns"]))
-        counts = csr_matrix((arrays["flat_positions"], arrays["flat_tokens"], arrays["offsets"]), shape, copy=True)
-        counts.eliminate_zeros()  # the summary token
-        return xgboost.DMatrix(counts, nthread=self.runtime.threads)
+        rows = arrays["table"] if "table" in arrays else count_matrix(arrays, len(self.layout.encoding["columns"]))
+        return xgboost.DMatrix(rows, nthread=self.runtime.threads)
+
+
+def count_matrix(arrays: Arrays, vocabulary: int) -> csr_matrix:
+    """(samples, tokens). XGBoost reads an absent entry as missing, which splits the samples as a count of 0 would."""
+    shape = (len(arrays["offsets"]) - 1, vocabulary)
+    counts = csr_matrix((arrays["flat_positions"], arrays["flat_tokens"], arrays["offsets"]), shape, copy=True)
+    counts.eliminate_zeros()  # the summary token
+    return counts
 
 
 def boosted(parameters: dict[str, Any], rows: xgboost.DMatrix, rounds: int) -> xgboost.Booster:

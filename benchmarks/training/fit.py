@@ -45,6 +45,8 @@ def fit(method: Method, examples: Examples, roles: Roles) -> Fitted:
     tuner = Tuner(method, layout, train, validation)
     defaults = method.recipe.model.under(method.profile)
     search(method.recipe.search, defaults, method.trials if len(validation) else 1, tuner.attempt)
+    if not np.isfinite(tuner.margins).all():
+        raise CannotFit("training diverged")
     description = Description(
         encoder_class=method.recipe.encoder.path,
         model_class=method.recipe.model.path,

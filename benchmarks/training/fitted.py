@@ -20,6 +20,7 @@ from periop.features.encoder import Encoder
 from periop.features.inputs import Inputs
 from periop.models.interface import Floats, Layout, Model, Runtime
 from periop.models.scoring import sigmoid
+from periop.warehouse import threads
 
 FORMAT_VERSION = 1
 PREDICTED = {
@@ -93,9 +94,13 @@ class Fitted:
         return f"<Fitted {self.description.model_class.split(':')[1]} of {', '.join(self.description.layout.targets)}>"
 
 
+def is_network(path: str) -> bool:
+    return hasattr(pkgutil.resolve_name(path), "outcome_loss")  # issubclass would import torch
+
+
 def new_model(path: str, settings: Settings, layout: Layout, runtime: Runtime) -> Model:
     kind = pkgutil.resolve_name(path)
-    if not hasattr(kind, "outcome_loss"):  # asking whether it is a Network would import torch
+    if not is_network(path):
         return kind(settings, layout, runtime)
     from periop.models.training import NeuralModel
 
@@ -121,7 +126,7 @@ def _restored(content: dict[str, Any], arrays: dict[str, Any], device: str) -> F
     description = Description.model_validate(content)
     encoder_class = _own_class(description.encoder_class, "periop.features.")
     _own_class(description.model_class, "periop.models.")
-    runtime = Runtime(description.seed, device)
+    runtime = Runtime(description.seed, device, threads())
     model = new_model(description.model_class, description.settings, description.layout, runtime)
     model.restore(state | arrays)
     return Fitted(description, encoder_class.model_validate(encoder), model)

@@ -12,6 +12,7 @@ from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.recipe import Profile, Recipe
 from periop.benchmarks.release import Release
 from periop.benchmarks.training.examples import Examples, Roles, Target, targets_of
+from periop.benchmarks.training.fitted import is_network
 from periop.benchmarks.training.tuning import TRIALS
 from periop.benchmarks.zoo import recipe_of, scored_name
 from periop.errors import PeriopError
@@ -58,6 +59,8 @@ class Job:
             raise PeriopError(f"There is no profile {self.profile!r}. Use quick or paper.")
         if self.design not in ("auto", "cross_validation"):
             raise PeriopError(f"There is no design {self.design!r}. Use auto or cross_validation.")
+        if self.device not in ("auto", "cpu", "cuda"):
+            raise PeriopError(f"There is no device {self.device!r}. Use auto, cpu or cuda.")
         if self.budget < 1:
             raise PeriopError(f"Tuning needs at least 1 trial, not {self.trials}.")
 
@@ -68,6 +71,17 @@ class Job:
     @property
     def budget(self) -> int:
         return TRIALS[self.profile] if self.trials is None else self.trials
+
+    @cached_property
+    def resolved_device(self) -> str:
+        """`auto` gives a network the GPU. Trees on tables of this size gain nothing from one."""
+        if self.device == "cpu" or (self.device == "auto" and not is_network(self.recipe.model.path)):
+            return "cpu"
+        import torch
+
+        if self.device == "cuda" and not torch.cuda.is_available():
+            raise PeriopError("PyTorch finds no CUDA device. Use --device cpu, or install periop's `gpu` extra.")
+        return "cuda" if torch.cuda.is_available() else "cpu"
 
     @cached_property
     def name(self) -> str:
@@ -102,7 +116,7 @@ class Job:
         if self.design == "cross_validation" or family == "vr" or self.recipe.out_of_bag or self._test_is_too_small():
             folds = self.release.folds.select("repeat", "fold").unique().sort("repeat", "fold")
             if self.profile == "quick":
-                folds = folds.filter(pl.col("repeat") == pl.col("repeat").min())
+                folds = folds.filter(repeat=0)
             tasks += [Task("cross_validation", repeat, fold) for repeat, fold in folds.rows()]
         return tasks
 

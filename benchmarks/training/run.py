@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.blocking import block_on_failure
+from periop.benchmarks.explanations.tables import write_importance
 from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.recipe import Profile, Recipe
 from periop.benchmarks.release import Release
@@ -47,10 +48,15 @@ def finish(job: Job) -> CheckResult:
     if not predictions.select(pl.col("prediction").is_finite().all()).collect().item():
         raise PeriopError(f"{job.name} diverged on {job.release.cohort}. Lower its learning rate.")
     predictions = predictions.with_columns(profile=pl.lit(job.profile))
+    about = {
+        "skipped": json.dumps(_skipped(job, outcomes)),
+        "trained_on": f"{job.release.cohort}/{job.release.version}",
+    }
     is_external = pl.col("design") == "external"
     for file, rows in zip(files, (~is_external, is_external), strict=False):
         with written_aside(file) as draft:
-            predictions.filter(rows).sink_parquet(draft, metadata={"skipped": json.dumps(_skipped(job, outcomes))})
+            predictions.filter(rows).sink_parquet(draft, metadata=about)
+    write_importance(job)
     return result
 
 

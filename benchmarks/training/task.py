@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from periop.benchmarks.recipe import Settings
 from periop.benchmarks.training.check import moved_steps
@@ -15,7 +15,6 @@ from periop.benchmarks.training.fitted import PREDICTED, Fitted
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.out_of_bag import DRAWS, out_of_bag
 from periop.benchmarks.training.transfer import shared_inputs
-from periop.errors import PeriopError
 from periop.files import lock, private_folder, remove, written_aside
 from periop.models.interface import Runtime
 from periop.warehouse import threads
@@ -50,21 +49,21 @@ def run_task(job: Job, task: Task) -> Outcome:
 
 
 def _finished(folder: Path) -> Outcome | None:
-    if not (folder / "task.json").is_file() or not (folder / "predictions.parquet").is_file():
+    try:
+        outcome = Outcome.model_validate_json((folder / "task.json").read_bytes())
+    except (FileNotFoundError, ValidationError):
         return None
-    return Outcome.model_validate_json((folder / "task.json").read_bytes())
+    return outcome if (folder / "predictions.parquet").is_file() else None
 
 
 def _method(job: Job, task: Task, checkpoints: Path) -> Method:
     """Later seeds take the settings that the first one tuned."""
-    runtime = Runtime(task.seed, resolved_device(job.device), threads(), checkpoints)
-    tuned = run_task(job, task._replace(seed=0)).settings if task.seed else None
-    recipe = (
-        job.recipe.with_settings(**{name: tuned[name] for name in job.recipe.search if name in tuned})
-        if tuned
-        else job.recipe
-    )
-    return Method(recipe, job.profile, job.targets, 1 if tuned else job.budget, runtime)
+    runtime = Runtime(task.seed, job.resolved_device, threads(), checkpoints)
+    if not task.seed:
+        return Method(job.recipe, job.profile, job.targets, job.budget, runtime)
+    tuned = run_task(job, task._replace(seed=0)).settings or {}
+    recipe = job.recipe.with_settings(**{name: tuned[name] for name in job.recipe.search if name in tuned})
+    return Method(recipe, job.profile, job.targets, 1, runtime)
 
 
 def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
@@ -97,18 +96,6 @@ def _predictions(
     if task.design == "transfer" and job.external:
         predicted = fitted.predict(job.external.all.inputs()).with_columns(design=pl.lit("external"), repeat=0)
         yield predicted.filter(pl.col("label").is_in([*job.external.manifest.labels]))
-    if task.design == "cross_validation" and job.recipe.out_of_bag and task.repeat == job.release.folds["repeat"].min():
+    if task.design == "cross_validation" and job.recipe.out_of_bag and task.repeat == 0:
         for frame in out_of_bag(fitted, examples, roles.test, DRAWS[job.profile], method.runtime):
             yield frame.with_columns(design=pl.lit("out_of_bag"))
-
-
-def resolved_device(device: str) -> str:
-    if device == "cpu":
-        return device
-    import torch
-
-    if device not in ("auto", "cuda"):
-        raise PeriopError(f"There is no device {device!r}. Use auto, cpu or cuda.")
-    if device == "cuda" and not torch.cuda.is_available():
-        raise PeriopError("PyTorch finds no CUDA device. Use --device cpu, or install periop's `gpu` extra.")
-    return "cuda" if torch.cuda.is_available() else "cpu"

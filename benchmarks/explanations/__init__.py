@@ -1,0 +1,1 @@
+"""What a model relies on, overall and for one patient."""

@@ -1,0 +1,92 @@
+"""Overall importance, as tables of aggregates for the report."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from periop.benchmarks.explanations.attribution import METHODS, TreeModel, attributions, by_feature, features_of
+from periop.benchmarks.recipe import Profile
+from periop.benchmarks.training.examples import Examples, Rows
+from periop.benchmarks.training.fitted import Fitted
+from periop.features.token_encoder import SPECIAL, CountEncoder
+from periop.models.interface import Floats
+
+COLUMNS = {"label": pl.String, "method": pl.String, "feature": pl.String, "importance": pl.Float64}
+MOST_SAMPLES = {  # explained in each fit
+    "quick": {"SHAP": 100, "Integrated Gradients": 4},
+    "paper": {"SHAP": 1000, "Integrated Gradients": 50},
+}
+
+
+def importance(fitted: Fitted, examples: Examples, test: Rows, profile: Profile) -> pl.DataFrame:
+    """Each feature's mean absolute attribution over a draw of the test rows, and for trees its gain."""
+    frames = [pl.DataFrame(schema=COLUMNS)]
+    method = METHODS[fitted.description.model_class]
+    if len(test):
+        drawn = np.sort(np.random.default_rng(0).permutation(test)[: MOST_SAMPLES[profile][method]])
+        arrays = fitted.encoder.transform(examples.inputs.take(drawn))
+        for k, target in enumerate(fitted.description.targets):
+            found = {method: np.abs(attributions(fitted, arrays, k)[:, :-1]).mean(axis=0)}
+            if isinstance(fitted.model, TreeModel):
+                found["gain"] = by_feature(fitted, fitted.model.gains(k)[None])[0]
+            frames += _frames(fitted, target.label, found)
+    return pl.concat(frames)
+
+
+def associations(fitted: Fitted, examples: Examples, train: Rows) -> pl.DataFrame:
+    """Phi-k of each token's count with each label, on the training rows. A code has its strongest bin's."""
+    frames = [pl.DataFrame(schema=COLUMNS)]
+    if not isinstance(fitted.encoder, CountEncoder) or not isinstance(fitted.model, TreeModel):
+        return frames[0]
+    from periop.benchmarks.explanations.phi_k import phi_k  # loads SciPy
+
+    rows = examples.take(train)
+    codes = pl.Series("feature", fitted.description.layout.encoding["features"])
+    for target in (target for target in fitted.description.targets if not target.is_days):
+        outcomes = target.values(rows.labels)
+        known = ~np.isnan(outcomes)
+        strengths = [phi_k(counts[known], outcomes[known]) for counts in _token_counts(fitted, rows)]
+        strongest = (
+            codes.to_frame().with_columns(phi=pl.Series(strengths)).group_by("feature", maintain_order=True).max()
+        )
+        frames += _frames(fitted, target.label, {"phi-k": strongest["phi"].to_numpy()})
+    return pl.concat(frames)
+
+
+def averaged(fits: list[pl.DataFrame]) -> pl.DataFrame:
+    """The mean over fits, and over a label's classes. A feature that a fit lacks counts as zero there."""
+    rows = pl.concat(frame.with_columns(fit=number) for number, frame in enumerate(fits))
+    rows = rows.group_by("fit", "label", "method", "feature", maintain_order=True).mean()
+    rows = rows.with_columns(pl.col("importance") / pl.col("fit").n_unique().over("label", "method"))
+    summed = rows.group_by("label", "method", "feature").agg(pl.col("importance").sum())
+    return summed.sort("label", "method", -pl.col("importance"), "feature")
+
+
+def by_category(features: pl.DataFrame) -> pl.DataFrame:
+    """VR's Table 4, from the importance of event codes. Each summary is within one label and method."""
+    groups = ("label", "method")
+    categories = (
+        features.filter(pl.col("method") != "gain", pl.col("importance").sum().over(groups) > 0)
+        .group_by(*groups, category=pl.col("feature").str.split_exact("/", 1).struct[0])
+        .agg(features=pl.len(), mean=pl.col("importance").mean(), total=pl.col("importance").sum())
+    )
+    mean, total, size = (pl.col(name) / pl.col(name).sum().over(groups) for name in ("mean", "total", "features"))
+    summaries = {"relative_mean": mean, "relative_total": total, "size_normalised": total / size}
+    return categories.select(*groups, "category", "features", **summaries).sort(*groups, "category")
+
+
+def _frames(fitted: Fitted, label: str, by_method: dict[str, Floats]) -> Iterator[pl.DataFrame]:
+    for method, values in by_method.items():
+        columns = {"label": label, "method": method, "feature": features_of(fitted), "importance": values}
+        yield pl.DataFrame(columns, schema=COLUMNS).filter(~pl.col("feature").is_in(SPECIAL))
+
+
+def _token_counts(fitted: Fitted, rows: Examples) -> Iterator[Floats]:
+    from periop.models.trees import count_matrix
+
+    arrays = fitted.encoder.transform(rows.inputs)
+    columns = count_matrix(arrays, len(fitted.description.layout.encoding["columns"])).tocsc()
+    for start, end in pairwise(columns.indptr):
+        yield np.bincount(columns.indices[start:end], columns.data[start:end], minlength=len(rows))

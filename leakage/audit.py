@@ -51,7 +51,7 @@ def audit(features: FeatureCode | Path | str, spec: CohortSpec, staged: Staged, 
             _require_content(room, name)
             db.execute("CREATE OR REPLACE TABLE features AS FROM rebuild.main.features")
         proof = prove_blind(db, spec, staged, build, with_events=False)
-        if any(leak.sources in ((), (OTHERS,)) for leak in proof.leaks):
+        if any(not leak.sources or OTHERS in leak.sources for leak in proof.leaks):
             _require_repeatable(db, staged, build, name)
     return proof
 

@@ -16,7 +16,7 @@ from periop.sources.staging import Staged
 from periop.warehouse import Connection, count_rows
 
 OTHERS = "other patients or stays, the ids, or the order of rows"
-LEAKS_IN_SUMMARY = 4
+LEAKS_IN_SUMMARY = 3
 LEAKS_IN_DETAILS = 25
 
 Build = Callable[[Connection], None]
@@ -32,7 +32,7 @@ class Leak(Frozen):
 
     def __str__(self) -> str:
         origin = f", from {' and '.join(self.sources)}" if self.sources else ""
-        return f"{self.name} in {self.samples:,} samples{origin}"
+        return f"{self.name} in {self.samples:,}{origin}"
 
 
 class Proof(Frozen):
@@ -81,7 +81,7 @@ def prove_blind(db: Connection, spec: CohortSpec, staged: Staged, build: Build, 
     proof = Proof(
         samples=count_rows(db, "samples"),
         changed_samples=count_rows(db, "(SELECT DISTINCT sample_id FROM changed)"),
-        leaks=tuple(sorted(leaks, key=lambda leak: not leak.sources)),
+        leaks=tuple(sorted(leaks, key=lambda leak: (not leak.sources, leak.name.endswith(" events")))),
     )
     db.execute("DROP TABLE changed")
     return proof
@@ -94,10 +94,12 @@ def _trace(
     witnesses = (SQL / "witnesses.sql").read_text(encoding="utf-8")
     with blinded(db, staged, spec.declared, witnesses, hidden=[NOTHING, *hideable(spec.source)]) as room:
         build(room)
-        causes = db.execute(
-            f"SELECT name, list(DISTINCT hides ORDER BY hides) FROM ({changes(db, with_events)}) GROUP BY name"
-        ).fetchall()
-    return {name: (OTHERS,) if NOTHING in hidden else tuple(hidden) for name, hidden in causes}
+        causes = db.execute(f"SELECT name, list(hides) FROM ({changes(db, with_events)}) GROUP BY name, sample_id")
+        sources: dict[str, set[str]] = {}
+        for name, hidden in causes.fetchall():
+            # A clone that changes with nothing hidden says nothing about the others.
+            sources.setdefault(name, set()).update([OTHERS] if NOTHING in hidden else hidden)
+    return {name: tuple(sorted(found)) for name, found in sources.items()}
 
 
 def _summary(proof: Proof) -> str:

@@ -6,7 +6,9 @@ than AUROC does: a copy with 5% of its values flipped scores 0.95, and a measure
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import lgamma, log
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -25,7 +27,31 @@ CHANCE = 1e-6  # if the chance of any such rule among unrelated features is belo
 MAX_CODED_VALUES = 32  # a number with no more values than this may be a code, so its order is ignored too
 COLUMNS_PER_READ = 128
 
-Counts = NDArray[np.float64]  # (values of a feature or rules on it, targets)
+Counts = NDArray[np.intp]  # (values of a feature or rules on it, targets)
+
+
+@dataclass(frozen=True)
+class Targets:
+    """The labels as yes-or-no questions: each class against the rest, or a number of days against its median."""
+
+    labels: list[str]  # the label of each question
+    samples: NDArray[np.intp]  # for each known answer, its sample...
+    cells: NDArray[np.intp]  # ...and its question's position, doubled, plus one for yes
+
+    @classmethod
+    def of(cls, labels: pl.DataFrame) -> Self:
+        questions = [question for label in labels for question in _questions(label)]
+        answers = np.array([question.cast(pl.Int8).fill_null(-1) for question in questions]).reshape(
+            -1, max(len(labels), 1)
+        )
+        positions, samples = np.nonzero(answers >= 0)
+        return cls([question.name for question in questions], samples, 2 * positions + answers[positions, samples])
+
+    def count_by(self, levels: NDArray[np.intp]) -> tuple[Counts, Counts]:
+        """How many samples of each level answer yes, and how many no."""
+        width = 2 * len(self.labels)
+        counts = np.bincount(levels[self.samples] * width + self.cells, minlength=(levels.max() + 1) * width)
+        return counts[1::2].reshape(-1, width // 2), counts[::2].reshape(-1, width // 2)
 
 
 def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
@@ -35,13 +61,11 @@ def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
     columns = [column for column in db.table("features").columns if column != "sample_id"]
     found = [f"{column} is named as a label" for column in columns if column.lower().startswith("label_")]
     labels = db.sql("SELECT COLUMNS('^label_') FROM samples JOIN features USING (sample_id) ORDER BY sample_id").pl()
-    targets = [target for label in labels for target in _targets(label)]
-    for feature in _features(db, columns) if targets else ():
-        copied = near_copies(feature, targets, comparisons=len(columns) * len(targets))
-        found += [
-            f"{feature.name} is a near copy of {label} (balanced accuracy {copied[label]:.3f})" for label in copied
-        ]
-    too_rare = [label for label in labels.columns if label not in {target.name for target in targets}]
+    targets = Targets.of(labels)
+    for feature in _features(db, columns) if targets.labels else ():
+        for label, accuracy in near_copies(feature, targets, comparisons=len(columns) * len(targets.labels)).items():
+            found.append(f"{feature.name} is a near copy of {label} (balanced accuracy {accuracy:.3f})")
+    too_rare = [label for label in labels.columns if label not in targets.labels]
     clean = f"None of {len(columns)} features is a near copy of a label."
     if too_rare:
         clean += f" Too few samples to compare: {', '.join(too_rare)}."
@@ -51,12 +75,9 @@ def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
     )
 
 
-def near_copies(feature: pl.Series, targets: list[pl.Series], comparisons: int) -> dict[str, float]:
-    """The targets (true, false or null) that `feature` gives away, each with the best rule's balanced accuracy."""
-    feature = feature.fill_nan(None) if feature.dtype.is_float() else feature
-    level = feature.rank("dense").fill_null(0).to_numpy()  # 0 stands for missing
-    positives = np.stack([np.bincount(level, target.fill_null(False).to_numpy()) for target in targets], axis=1)
-    negatives = np.stack([np.bincount(level, (~target).fill_null(False).to_numpy()) for target in targets], axis=1)
+def near_copies(feature: pl.Series, targets: Targets, comparisons: int) -> dict[str, float]:
+    """The labels that `feature` gives away, each with the best rule's balanced accuracy."""
+    positives, negatives = targets.count_by(_levels(feature))
     ordered = feature.dtype.is_numeric() or feature.dtype.is_temporal()
     rules = [_thresholds(positives, negatives)] if ordered else []
     if not ordered or len(positives) <= MAX_CODED_VALUES:
@@ -69,12 +90,20 @@ def near_copies(feature: pl.Series, targets: list[pl.Series], comparisons: int) 
         best = accuracy[:, target].argmax()
         sides = all_positives[target], all_negatives[target]
         if _is_beyond_doubt(caught[best, target], sides[1] - raised[best, target], *sides, comparisons):
-            copies[targets[target].name] = float(accuracy[best, target])
+            copies[targets.labels[target]] = float(accuracy[best, target])
     return copies
 
 
-def _targets(label: pl.Series) -> list[pl.Series]:
-    """A label as yes-or-no questions: each class against the rest, or a number of days against its median."""
+def _levels(feature: pl.Series) -> NDArray[np.intp]:
+    """Each sample's rank among the distinct values, from 1. A missing value is 0."""
+    values = (feature if feature.dtype.is_float() else feature.rank("dense")).to_numpy()
+    known = ~np.isnan(values)
+    levels = np.zeros(len(values), np.intp)
+    levels[known] = 1 + np.unique(values[known], return_inverse=True)[1]
+    return levels
+
+
+def _questions(label: pl.Series) -> list[pl.Series]:
     values = label.drop_nulls().unique().sort()
     if len(values) > 2 and label.dtype.is_float():
         questions = [label > label.median()]

@@ -1,0 +1,94 @@
+"""A cohort's tables with one leak let in, or one declared exception taken out. They exist only in memory."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+import yaml
+from pydantic import Field
+
+from periop.cohorts.build import build_cohort
+from periop.cohorts.spec import Anchor, CohortSpec, Frozen
+from periop.features.table import create_features
+from periop.features.visibility import create_visible_events
+from periop.sources.events import create_events
+from periop.sources.staging import Staged
+from periop.warehouse import connect
+
+FOLDS = 5
+
+
+class Mistake(Frozen):
+    description: str
+    anchors: tuple[Anchor, ...] = ()
+    settings: dict[str, Any] = Field(default_factory=dict)
+    columns: str | None = None
+
+
+@dataclass(frozen=True)
+class Variant:
+    kind: Literal["strict", "paper", "exception", "mistake"]
+    name: str
+    description: str
+    spec: CohortSpec
+    columns: str | None = None
+
+
+@dataclass(frozen=True)
+class Tables:
+    samples: pl.DataFrame  # sample_id, subject_id, prediction_time and the labels
+    features: pl.DataFrame
+    folds: pl.DataFrame
+
+    def equals(self, other: "Tables") -> bool:
+        return all(frame.equals(vars(other)[name]) for name, frame in vars(self).items())
+
+
+def variants(spec: CohortSpec) -> list[Variant]:
+    papers = [Variant("paper", name, d.description, spec.with_differences([name])) for name, d in spec.paper.items()]
+    if len(papers) > 1:
+        papers.append(Variant("paper", "all", "Every difference of the paper together.", spec.under("paper")))
+    exceptions = [
+        Variant(
+            "exception",
+            name,
+            f"The declared exception {name} is an input. `strict` has it.",
+            spec.model_copy(update={"declared": tuple(other for other in spec.declared if other != name)}),
+        )
+        for name in spec.declared
+    ]
+    listed = yaml.safe_load(Path(__file__).with_name("leak_cost_mistakes.yaml").read_text(encoding="utf-8"))
+    mistakes = [
+        Variant("mistake", name, mistake.description, _with_settings(spec, mistake.settings), mistake.columns)
+        for name, mistake in ((name, Mistake(**entry)) for name, entry in listed.items())
+        if name not in spec.paper and spec.anchor in (mistake.anchors or [spec.anchor])
+    ]
+    return papers + exceptions + mistakes
+
+
+def build_tables(variant: Variant, staged: Staged, repeats: int, scratch: Path) -> Tables:
+    """Run the pipeline up to the features, with no checks."""
+    spec = _with_settings(variant.spec, {"split": {"repeats": repeats, "folds": FOLDS}})
+    with connect(scratch) as db:
+        build_cohort(db, spec, staged)
+        db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
+        create_events(db, spec.source, spec.settings.timing)
+        create_visible_events(db, {**spec.settings.window})
+        create_features(db, spec.source)
+        features = db.sql("FROM features ORDER BY sample_id").pl()
+        if variant.columns:
+            added = db.sql(f"""
+                SELECT COLUMNS(added.* EXCLUDE (encounter_id))::DOUBLE
+                FROM samples LEFT JOIN ({variant.columns}) AS added USING (encounter_id) ORDER BY sample_id
+            """)
+            features = features.hstack(added.pl().select(pl.all().name.prefix("leaked_")))
+        return Tables(
+            db.sql("SELECT sample_id, subject_id, prediction_time, COLUMNS('^label_') FROM samples ORDER BY 1").pl(),
+            features,
+            db.sql("FROM folds ORDER BY repeat, fold, sample_id").pl(),
+        )
+
+
+def _with_settings(spec: CohortSpec, changes: dict[str, Any]) -> CohortSpec:
+    return spec.model_copy(update={"settings": spec.settings.changed(changes)})

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from periop.pipelines.commands.console import console, show_table
+from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, Profile, Vitaldb
+
+
+def leak_cost(
+    cohort: Annotated[str, typer.Argument(metavar="COHORT")],
+    mimic: Mimic = None,
+    eicu: Eicu = None,
+    vitaldb: Vitaldb = None,
+    out: Out = Path("out"),
+    cohorts: Cohorts = None,
+    profile: Profile = "quick",
+    label: Annotated[list[str] | None, typer.Option(help="Only this binary label. May be repeated.")] = None,
+) -> None:
+    """Measure what each leak, and each declared exception, adds to XGBoost's AUROC and AUPRC.
+
+    Example: periop leak-cost dpwm_vitaldb --label mortality
+    """
+    import polars as pl
+
+    from periop.benchmarks.leak_cost import measure_leak_cost
+    from periop.pipelines.run import Run
+
+    run = Run(mimic=mimic, eicu=eicu, vitaldb=vitaldb, out=out, cohorts=cohorts)
+    spec = run.spec(cohort)
+    file = measure_leak_cost(spec, run.staged(spec), out, profile, labels=label)
+    rows = [
+        (row["label"], row["kind"], row["leak"], row["metric"], *_figures(row), row["note"])
+        for row in pl.read_parquet(file, glob=False).to_dicts()
+    ]
+    about = pl.read_parquet_metadata(file)
+    show_table(about["title"], ["label", "kind", "leak", "metric", "without", "with", "change", "note"], rows)
+    console.print(f"{about['caption']}\nWritten to {file}")
+
+
+def _figures(row: dict[str, float | None]) -> list[str]:
+    if row["value"] is None:
+        return ["", "", ""]
+    change = f"{row['value']:+.3f} ({row['low']:+.3f} to {row['high']:+.3f})"
+    return [f"{row['without']:.3f}", f"{row['with']:.3f}", change]

@@ -44,7 +44,6 @@ class Recipe(BaseModel):
     predicts_days: bool = True
     selects: bool = False  # features are selected once, before tuning
     out_of_bag: bool = False  # also scored by POP's bootstrap
-    refits: bool = False  # once tuned and calibrated, it is fitted again on training and validation rows together
 
     def with_settings(self, **fixed: Any) -> Self:
         """A variant, such as an ablation. Tuning leaves these model settings alone."""

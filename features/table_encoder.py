@@ -1,5 +1,6 @@
 """The feature table as one matrix of numbers."""
 
+import hashlib
 from typing import Any, Self
 
 import numpy as np
@@ -25,7 +26,8 @@ class Number(BaseModel):
 class TableEncoder(Encoder):
     """Gives `table`. A category is one-hot, with a level for missing and one for rare or unseen values.
 
-    A missing number is NaN, or with `scaled` the median, before it is standardised. What never varies is left out.
+    A missing number is NaN, or with `scaled` the median, before it is standardised. A feature that
+    never varies, or that repeats an earlier one, is left out.
     """
 
     features: list[str] | None = None  # of these, those the release has
@@ -50,7 +52,10 @@ class TableEncoder(Encoder):
         held = features.drop("sample_id")
         if wanted is not None:
             held = held.select(name for name in wanted if name in held.schema)
-        return pl.DataFrame([column for column in held if column.n_unique() > 1])
+        distinct: dict[bytes, pl.Series] = {}  # with one result, a lab's last, lowest and highest are the same
+        for column in (column for column in held if column.n_unique() > 1):
+            distinct.setdefault(hashlib.sha256(column.hash().to_numpy()).digest(), column)
+        return pl.DataFrame([*distinct.values()])
 
     def transform(self, inputs: Inputs) -> dict[str, NDArray[Any]]:
         if absent := sorted({*self.numbers, *self.levels} - {*inputs.features.columns}):

@@ -39,7 +39,7 @@ class Batches:
 
     def _cut(self, order: NDArray[np.integer], turns: NDArray[np.integer]) -> Iterator[tuple[Tensor, Batch]]:
         # Sizes differ by at most one: batch normalisation cannot train on a last batch of one sample.
-        edges = np.linspace(0, self.count, len(self) + 1).astype(int)
+        edges = np.linspace(0, self.count, len(self) + 1).round().astype(int)
         on_device = torch.from_numpy(order).to(self.device)
         for turn in turns:
             part = slice(edges[turn], edges[turn + 1])

@@ -13,13 +13,15 @@ class Linear:
         self.penalty: float = settings["penalty"]
         self.layout = layout
         self.coefficients = np.zeros((layout.shapes["table"][0] + 1, len(layout.targets)))
+        self.coefficients[0] = layout.priors
 
     def fit(self, train: Dataset, validation: Dataset) -> None:
         design = with_intercept(train.arrays["table"])
         for k, is_days in enumerate(self.layout.is_days):
             known = ~np.isnan(train.targets[:, k])
             solve = linear if is_days else logistic
-            self.coefficients[:, k] = solve(design[known], train.targets[known, k], self.penalty)
+            if len(np.unique(train.targets[known, k])) > 1:
+                self.coefficients[:, k] = solve(design[known], train.targets[known, k], self.penalty)
 
     def predict(self, arrays: Arrays) -> Floats:
         return with_intercept(arrays["table"]) @ self.coefficients

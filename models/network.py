@@ -21,6 +21,7 @@ class TrainingSettings:
     pretraining_epochs: int = 0
     patience: int = 20
     stop_on: str = "auroc"  # or "loss", on the validation split
+    chosen_epochs: int | None = None  # where an earlier fit did best, pretraining included
     batch_size: int = 64
     learning_rate: float = 3e-4
     cosine: bool = True

@@ -13,14 +13,19 @@ Rows = NDArray[np.integer]
 FoldFitter = Callable[[list[str], list[str]], Sequence[Floats]]
 
 
-def inner_folds(outcomes: Floats, patients: Rows, count: int) -> list[tuple[Rows, Rows]]:
-    """Fitting and scored rows, by patient and stratified. Only folds with both outcomes on both sides are kept."""
+def patient_folds(outcomes: NDArray[np.number | np.bool_], patients: Rows, count: int) -> list[tuple[Rows, Rows]]:
+    """Each fold's fitting and held-out rows, by patient and stratified by outcome."""
     distinct, patient_of = np.unique(patients, return_inverse=True)
     shuffled = np.random.default_rng(0).permutation(len(distinct))
     has_event = np.bincount(patient_of, outcomes) > 0
     fold_of = np.empty(len(distinct), int)
     fold_of[np.lexsort((shuffled, has_event))] = np.arange(len(distinct)) % count
-    folds = [(np.flatnonzero(fold_of[patient_of] != k), np.flatnonzero(fold_of[patient_of] == k)) for k in range(count)]
+    return [(np.flatnonzero(fold_of[patient_of] != k), np.flatnonzero(fold_of[patient_of] == k)) for k in range(count)]
+
+
+def inner_folds(outcomes: Floats, patients: Rows, count: int) -> list[tuple[Rows, Rows]]:
+    """The folds that can be scored: those with both outcomes on both sides."""
+    folds = patient_folds(outcomes, patients, count)
     return [fold for fold in folds if all(len(np.unique(outcomes[rows])) == 2 for rows in fold)]
 
 

@@ -25,7 +25,7 @@ class NeuralModel:
         self.layout = layout
         self.runtime = runtime
         self.on_cuda = runtime.device.startswith("cuda")
-        self.epochs_trained = 0
+        self.epochs_trained = self.best_epoch = 0
         with self._seeded(0):
             self.network = architecture(self.settings, layout).to(runtime.device).eval()
 
@@ -56,10 +56,13 @@ class NeuralModel:
                 progress.save(checkpoint, self.network, optimiser)
                 saved_at = time.monotonic()
         self.network.load_state_dict(progress.best_weights)
-        self.epochs_trained = progress.epochs_done
+        self.epochs_trained, self.best_epoch = progress.epochs_done, progress.best_epoch
 
     def predict(self, arrays: Arrays) -> Floats:
         return self._margins(self.batches(arrays))
+
+    def choices(self) -> dict[str, Any]:
+        return {"chosen_epochs": self.best_epoch}
 
     def state(self) -> State:
         return {name: tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
@@ -96,7 +99,8 @@ class NeuralModel:
 
     def _is_finished(self, progress: Progress) -> bool:
         stale = progress.epochs_done - progress.best_epoch >= self.settings.patience
-        return stale or progress.epochs_done >= self.settings.pretraining_epochs + self.settings.epochs
+        last = self.settings.chosen_epochs or self.settings.pretraining_epochs + self.settings.epochs
+        return stale or progress.epochs_done >= last
 
     def _learning_rates(self, epoch: int, steps: int) -> list[float]:
         if epoch < 0 or not self.settings.cosine:

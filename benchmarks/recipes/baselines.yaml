@@ -52,3 +52,12 @@ dnn:
     learning_rate: {low: 0.0001, high: 0.01, log: true}
     dropout: {low: 0.0, high: 0.6}
     weight_decay: {low: 0.001, high: 3.0, log: true}
+
+# Runs only when named. It fits its own weights on inner folds, so it has no search.
+ensemble:
+  families: []
+  encoder: {path: "periop.features.spline_table_encoder:SplineTableEncoder", settings: {rarest: 2}}
+  model:
+    path: periop.models.ensemble:Ensemble
+    quick: {inner_folds: 3, epochs: 5, hidden: 32, rounds: 40}
+  seeded: false

@@ -5,13 +5,14 @@ twice at a small size, on the CPU, where it repeats exactly.
 """
 
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
 import polars as pl
 
 from periop.benchmarks.training.examples import Examples, Roles, Rows
-from periop.benchmarks.training.fit import CannotFit, Method, calibrations, encoded, fit, fit_encoder
+from periop.benchmarks.training.fit import CannotFit, Method, calibrations, completed, encoded, fit, fit_encoder, tuned
 from periop.benchmarks.training.fitted import Fitted
 from periop.features.inputs import Inputs
 from periop.leakage.result import CheckResult, verdict
@@ -65,18 +66,18 @@ def _moved_when_small(method: Method, examples: Examples, roles: Roles) -> list[
     train = np.union1d(_few(method, examples, roles.train), roles.train[tested][:ROWS_PER_OUTCOME])
     few = Roles(train, _few(method, examples, roles.validation), roles.test)
     try:
-        before = fit(method, examples, few)
+        first = tuned(method, examples, few)
     except CannotFit:  # the inputs vary, but not among so few rows
         few = roles
-        before = fit(method, examples, few)
-    after = fit(method, changed(examples, roles.test), few)
+        first = tuned(method, examples, few)
+    before, after = completed(method, examples, few, first), fit(method, changed(examples, roles.test), few)
     steps = {
         "tuning": before.description.trials == after.description.trials,
         "weights or selected features": _same_state(before, after),
         "calibration or thresholds": before.description.calibrations == after.description.calibrations,
     }
     faults = [f"{step} read test rows" for step, is_same in steps.items() if not is_same]
-    if not method.recipe.refits and not _is_calibrated_on(before, examples.take(few.validation)):
+    if not _is_calibrated_on(first, examples.take(few.validation)):
         faults.append("calibration or thresholds are not those of the validation rows")
     return faults
 
@@ -84,7 +85,8 @@ def _moved_when_small(method: Method, examples: Examples, roles: Roles) -> list[
 def _small(method: Method) -> Method:
     settings = method.recipe.model.under("quick")
     sizes = {name: min(settings[name], size) for name, size in SMALL.items() if name in settings}
-    return Method(method.recipe.with_settings(**sizes), "quick", method.targets, min(method.trials, 2), Runtime())
+    recipe = method.recipe.with_settings(**sizes)
+    return replace(method, recipe=recipe, profile="quick", trials=min(method.trials, 2), runtime=Runtime())
 
 
 def _few(method: Method, examples: Examples, rows: Rows) -> Rows:

@@ -29,10 +29,19 @@ class Method:
     targets: list[Target]
     trials: int = 1
     runtime: Runtime = field(default_factory=Runtime)  # its checkpoint is a folder, with a file for each trial
+    refits: bool = False  # once tuned and calibrated, fit again on the training and validation rows together
+
+    def runtime_for(self, name: str) -> Runtime:
+        folder = self.runtime.checkpoint
+        return replace(self.runtime, checkpoint=folder / f"{name}.npz" if folder else None)
 
 
 def fit(method: Method, examples: Examples, roles: Roles) -> Fitted:
     """Labels that the training rows cannot teach are left out. Raises CannotFit if that leaves none."""
+    return completed(method, examples, roles, tuned(method, examples, roles))
+
+
+def tuned(method: Method, examples: Examples, roles: Roles) -> Fitted:
     reasons = unlearnable(method.targets, examples.take(roles.train))
     targets = [target for target in method.targets if target.label not in reasons]
     if not targets:
@@ -57,11 +66,15 @@ def fit(method: Method, examples: Examples, roles: Roles) -> Fitted:
         calibrations=calibrations(tuner.margins, validation.targets, layout),
         trials=tuner.trials,
     )
-    fitted = Fitted(description, encoder, tuner.model)
-    if not method.recipe.refits:
+    return Fitted(description, encoder, tuner.model)
+
+
+def completed(method: Method, examples: Examples, roles: Roles, fitted: Fitted) -> Fitted:
+    if not method.refits:
         return fitted
-    both = encoded(encoder, examples.take(np.union1d(roles.train, roles.validation)), targets)
-    return replace(fitted, model=refit(fitted, both, method.runtime))
+    both = examples.take(np.union1d(roles.train, roles.validation))
+    rows = encoded(fitted.encoder, both, fitted.description.targets)
+    return replace(fitted, model=refit(fitted, rows, method.runtime_for("refit")))
 
 
 def fit_encoder(method: Method, examples: Examples, roles: Roles) -> Encoder:
@@ -83,7 +96,7 @@ def refit(fitted: Fitted, rows: Dataset, runtime: Runtime) -> Model:
     """The same settings and choices, fitted to other rows."""
     description = fitted.description
     settings = description.settings | (fitted.model.choices() if isinstance(fitted.model, Choosing) else {})
-    model = new_model(description.model_class, settings, description.layout, replace(runtime, checkpoint=None))
+    model = new_model(description.model_class, settings, description.layout, runtime)
     model.fit(rows, rows.take(np.arange(0)))
     return model
 
@@ -102,9 +115,8 @@ class Tuner:
         self.best = -math.inf
 
     def attempt(self, changes: Settings) -> float:
-        settings, runtime = self.fixed | changes, self.method.runtime
-        if runtime.checkpoint:
-            runtime = replace(runtime, checkpoint=runtime.checkpoint / f"{fingerprint(settings)}.npz")
+        settings = self.fixed | changes
+        runtime = self.method.runtime_for(fingerprint(settings))
         model = new_model(self.method.recipe.model.path, settings, self.layout, runtime)
         model.fit(self.train, self.validation)
         margins = model.predict(self.validation.arrays) if len(self.validation) else self.validation.targets

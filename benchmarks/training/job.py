@@ -1,10 +1,11 @@
 """One model on one release, as a list of fits that can run on any worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
@@ -72,6 +73,11 @@ class Job:
     def budget(self) -> int:
         return TRIALS[self.profile] if self.trials is None else self.trials
 
+    @property
+    def selects_on_all_rows(self) -> bool:
+        """POP's own leak, under protocol `paper`. It is the one case in which `fitted_on_training` may fail."""
+        return self.recipe.selects and self.release.manifest.spec.settings.select_on_all_rows
+
     @cached_property
     def resolved_device(self) -> str:
         """`auto` gives a network the GPU. Trees on tables of this size gain nothing from one."""
@@ -125,7 +131,8 @@ class Job:
         if task.design != "cross_validation":
             return Roles.of(samples["split"])
         fold = self.release.folds.filter(repeat=task.repeat, fold=task.fold)
-        return Roles.of(samples.select("sample_id").join(fold, "sample_id", "left", maintain_order="left")["role"])
+        roles = Roles.of(samples.select("sample_id").join(fold, "sample_id", "left", maintain_order="left")["role"])
+        return replace(roles, train=np.union1d(roles.train, roles.test)) if self.selects_on_all_rows else roles
 
     def folder(self, task: Task) -> Path:
         return scores_folder(self.out, self.release) / "models" / self.name / self.profile / task.name

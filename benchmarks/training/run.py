@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from periop.benchmarks.blocking import block_on_failure
+from periop.benchmarks.blocking import CheckFailed
 from periop.benchmarks.explanations.tables import write_importance
 from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.recipe import Profile, Recipe
@@ -14,7 +14,6 @@ from periop.benchmarks.release import Release
 from periop.benchmarks.training.check import result_of
 from periop.benchmarks.training.job import Design, Job, Task
 from periop.benchmarks.training.task import COLUMNS, Outcome, run_task
-from periop.errors import PeriopError
 from periop.files import written_aside
 from periop.leakage.result import CheckResult
 
@@ -40,13 +39,11 @@ def finish(job: Job) -> CheckResult:
     result = result_of([outcome.faults for outcome in outcomes.values() if outcome.settings is not None])
     releases = [job.release, *filter(None, [job.external])]
     files = [scores_folder(job.out, release) / "predictions" / f"{job.name}.parquet" for release in releases]
-    if not result.passed:
+    if not result.passed and not job.selects_on_all_rows:
         for file in files:
             file.unlink(missing_ok=True)
-    block_on_failure(f"{job.name} on {job.release.cohort}", [result], job.release.manifest.spec.expected_failures)
+        raise CheckFailed(f"{job.name} on {job.release.cohort}", [result])
     predictions = pl.concat([pl.LazyFrame(schema=COLUMNS), *_complete_labels(job, outcomes)])
-    if not predictions.select(pl.col("prediction").is_finite().all()).collect().item():
-        raise PeriopError(f"{job.name} diverged on {job.release.cohort}. Lower its learning rate.")
     predictions = predictions.with_columns(profile=pl.lit(job.profile))
     about = {
         "skipped": json.dumps(_skipped(job, outcomes)),

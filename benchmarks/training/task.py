@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from pydantic import BaseModel, ValidationError
 
@@ -60,7 +61,9 @@ def _method(job: Job, task: Task, checkpoints: Path) -> Method:
     """Later seeds take the settings that the first one tuned."""
     runtime = Runtime(task.seed, job.resolved_device, threads(), checkpoints)
     if not task.seed:
-        return Method(job.recipe, job.profile, job.targets, job.budget, runtime)
+        # Five folds leave three fifths to train on. VR keeps its paper's 8:1:1, and POP refits in its bootstrap.
+        refits = task.design == "cross_validation" and job.release.manifest.spec.family == "dpwm"
+        return Method(job.recipe, job.profile, job.targets, job.budget, runtime, refits)
     tuned = run_task(job, task._replace(seed=0)).settings or {}
     recipe = job.recipe.with_settings(**{name: tuned[name] for name in job.recipe.search if name in tuned})
     return Method(recipe, job.profile, job.targets, 1, runtime)
@@ -80,7 +83,7 @@ def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
     else:
         outcome.settings = fitted.description.settings
         outcome.faults = moved_steps(method, examples, roles, fitted)
-        if not outcome.faults:
+        if not outcome.faults or job.selects_on_all_rows:
             fitted.save(folder)
             for frame in _predictions(job, task, method, fitted, examples, roles):
                 frames.append(frame.with_columns(fold=task.fold, seed=task.seed).select(*COLUMNS).cast({**COLUMNS}))
@@ -92,10 +95,13 @@ def _predictions(
     job: Job, task: Task, method: Method, fitted: Fitted, examples: Examples, roles: Roles
 ) -> Iterator[pl.DataFrame]:
     design = "transfer_source" if task.design == "transfer" else task.design
-    yield fitted.predict(examples.inputs.take(roles.test)).with_columns(design=pl.lit(design), repeat=task.repeat)
+    if not np.isin(roles.test, roles.train).any():
+        yield fitted.predict(examples.inputs.take(roles.test)).with_columns(design=pl.lit(design), repeat=task.repeat)
     if task.design == "transfer" and job.external:
         predicted = fitted.predict(job.external.all.inputs()).with_columns(design=pl.lit("external"), repeat=0)
         yield predicted.filter(pl.col("label").is_in([*job.external.manifest.labels]))
     if task.design == "cross_validation" and job.recipe.out_of_bag and task.repeat == 0:
-        for frame in out_of_bag(fitted, examples, roles.test, DRAWS[job.profile], method.runtime):
+        for frame in out_of_bag(
+            fitted, examples, roles.test, DRAWS[job.profile], replace(method.runtime, checkpoint=None)
+        ):
             yield frame.with_columns(design=pl.lit("out_of_bag"))

@@ -22,6 +22,7 @@ from periop.benchmarks.statistics.bootstrap import (
 )
 
 RECLASSIFICATION_THRESHOLD = 0.2
+FEWEST_DRAWS = 200  # for percentiles to reach the tails
 
 PROBABILITY_METRICS = ["auroc", "auprc", "f1", "brier", "ece", "calibration_slope", "calibration_intercept"]
 METRICS = {"binary": PROBABILITY_METRICS, "class": PROBABILITY_METRICS, "days": ["mae", "rmse", "mean_error"]}
@@ -45,9 +46,16 @@ def over_resamples(scored: ScoredSet, forecast: Forecast, resamples: Resamples) 
     runs = resamples.draw([statistic_of(scored, run) for run in forecast.runs])
     stacked = {name: np.array([run[name] for run in runs]) for name in runs[0]}
     return Measured(
-        {name: draws.mean(axis=0) for name, draws in stacked.items()},
+        {name: recentred(name, draws.mean(axis=0)) for name, draws in stacked.items()},
         {name: draws[:, 0] for name, draws in stacked.items()},
     )
+
+
+def recentred(metric: str, draws: Floats) -> Floats:
+    """Resampling can only add to the noise that ECE counts as error, so its draws are moved back onto the estimate."""
+    if not metric.startswith("ece"):
+        return draws
+    return np.append(draws[0], np.maximum(draws[1:] - np.median(draws[1:]) + draws[0], 0))
 
 
 def over_draws(scored: ScoredSet, forecast: Forecast) -> Measured:
@@ -98,10 +106,11 @@ def score_rows(scored: ScoredSet, measured: dict[str, Measured]) -> Iterator[Row
 
 
 def note_on(scored: ScoredSet, forecast: Forecast, metric: str, value: float) -> str | None:
+    draws = len(forecast.runs) if scored.design == "out_of_bag" else 0
     notes = {
         "undefined: the risks are constant or separate the outcomes": np.isnan(value),
         "micro average over classes": scored.kind == "class",
-        f"from {len(forecast.runs)} draws": scored.design == "out_of_bag",
+        f"only {draws} draws, so the interval is narrower than 95%": 0 < draws < FEWEST_DRAWS,
         f"at a threshold of {DEFAULT_THRESHOLD}": metric == "f1"
         and scored.kind == "binary"
         and not forecast.has_threshold,

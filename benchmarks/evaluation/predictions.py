@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from periop.benchmarks.release import Release
 from periop.errors import PeriopError
 
 DEFAULT_THRESHOLD = 0.5
+REPEATS_AT_ONCE = 50  # POP's thousand draws of a large cohort do not fit in memory as a table
 
 
 def samples_with_groups(release: Release) -> pl.DataFrame:
@@ -31,27 +34,26 @@ def skipped_labels(file: Path) -> dict[str, str]:
 
 
 def scored_sets(release: Release, files: list[Path]) -> Iterator[ScoredSet]:
-    samples = samples_with_groups(release)
-    for label, kind in release.manifest.labels.items():
-        by_design: dict[str, dict[Path, pl.DataFrame]] = {design: {} for design in DESIGNS}
-        for file in files:
-            stored = pl.scan_parquet(file, glob=False).filter(label=label).drop("label").collect()
-            for (design,), predictions in stored.partition_by("design", as_dict=True, include_key=False).items():
-                by_design[design][file] = predictions
-        for design, by_file in by_design.items():
-            if not by_file:
-                continue
-            expected = samples if design in RESAMPLED else samples.filter(split="test")
-            labelled = postoperative_icu(release, expected, label) if design == "transfer_source" else expected
-            rows = outcome_rows(labelled, label, kind, classes_of(samples, label))
-            forecasts = {
-                file.stem: forecast(predictions, rows, expected, kind, design, f"{file}, label {label}")
-                for file, predictions in by_file.items()
-            }
-            scored = ScoredSet(label, kind, design, rows, forecasts)
-            yield scored
-            if design == "external" and kind == "binary" and "group_hospital" in rows.columns:
-                yield from recalibration_sets(scored, samples["group_hospital"])
+    samples, contents = samples_with_groups(release), {file: repeats_in(file) for file in files}
+    for (label, kind), design in product(release.manifest.labels.items(), DESIGNS):
+        holders = {file: held[label, design] for file, held in contents.items() if (label, design) in held}
+        if not holders:
+            continue
+        expected = samples if design in RESAMPLED else samples.filter(split="test")
+        labelled = postoperative_icu(release, expected, label) if design == "transfer_source" else expected
+        blank = ScoredSet(label, kind, design, outcome_rows(labelled, label, kind, classes_of(samples, label)), {})
+        forecasts = {file.stem: forecast(file, repeats, blank, expected) for file, repeats in holders.items()}
+        scored = replace(blank, forecasts=forecasts)
+        yield scored
+        if design == "external" and kind == "binary" and "group_hospital" in samples.columns:
+            yield from recalibration_sets(scored, samples["group_hospital"])
+
+
+def repeats_in(file: Path) -> dict[tuple[str, str], list[int]]:
+    """By label and design."""
+    repeats = pl.scan_parquet(file, glob=False).select("label", "design", "repeat").unique().collect(engine="streaming")
+    parts = repeats.sort("repeat").partition_by("label", "design", as_dict=True)
+    return {(label, design): part["repeat"].to_list() for (label, design), part in parts.items()}
 
 
 def classes_of(samples: pl.DataFrame, label: str) -> pl.Series:
@@ -67,24 +69,29 @@ def outcome_rows(samples: pl.DataFrame, label: str, kind: str, classes: pl.Serie
     return rows.select("sample_id", "subject_id", "^class$", "^group_.*$", outcome=outcome)
 
 
-def forecast(
-    predictions: pl.DataFrame, rows: pl.DataFrame, expected: pl.DataFrame, kind: str, design: str, place: str
-) -> Forecast:
-    def refuse(fault: str) -> PeriopError:
-        return PeriopError(
-            f"{place}, {DESIGNS[design]}: {fault}. Delete the file, then train or score the model again."
-        )
-
-    if not np.isin(predictions["sample_id"], expected["sample_id"]).all():
-        raise refuse("some predictions are for samples that are not scored in this design of this release")
-    if not np.isfinite(predictions["prediction"].to_numpy()).all():
-        raise refuse("some predictions are missing or not finite")
-    runs = [run_of(part, rows, kind) for part in predictions.sort("repeat", "seed").partition_by("repeat", "seed")]
-    if any((np.diff(run.rows) == 0).any() for run in runs):
-        raise refuse("a sample is predicted twice in one repeat and seed")
-    if design != "out_of_bag" and any(len(run.rows) < rows.height for run in runs):
-        raise refuse("a repeat or seed lacks predictions for some samples")
+def forecast(file: Path, repeats: list[int], scored: ScoredSet, expected: pl.DataFrame) -> Forecast:
+    stored, runs = pl.scan_parquet(file, glob=False).filter(**scored.key).drop(*scored.key), []
+    for start in range(0, len(repeats), REPEATS_AT_ONCE):
+        predictions = stored.filter(pl.col("repeat").is_in(repeats[start : start + REPEATS_AT_ONCE])).collect()
+        parts = predictions.sort("repeat", "seed").partition_by("repeat", "seed")
+        read = [run_of(part, scored.rows, scored.kind) for part in parts]
+        if fault := fault_of(predictions, read, scored, expected):
+            place = f"{file}, {scored.label}, {DESIGNS[scored.design]}"
+            raise PeriopError(f"{place}: {fault}. Delete the file, then train or score the model again.")
+        runs += read
     return Forecast(runs, predictions["profile"][0], has_threshold=not predictions["threshold"].has_nulls())
+
+
+def fault_of(predictions: pl.DataFrame, runs: list[Run], scored: ScoredSet, expected: pl.DataFrame) -> str | None:
+    if not np.isin(predictions["sample_id"].to_numpy(), expected["sample_id"].to_numpy()).all():
+        return "some predictions are for samples that are not scored in this design of this release"
+    if not np.isfinite(predictions["prediction"].to_numpy()).all():
+        return "some predictions are missing or not finite"
+    if any((np.diff(run.rows) == 0).any() for run in runs):
+        return "a sample is predicted twice in one repeat and seed"
+    if scored.design != "out_of_bag" and any(len(run.rows) < scored.rows.height for run in runs):
+        return "a repeat or seed lacks predictions for some samples"
+    return None
 
 
 def run_of(predictions: pl.DataFrame, rows: pl.DataFrame, kind: str) -> Run:
@@ -97,9 +104,10 @@ def run_of(predictions: pl.DataFrame, rows: pl.DataFrame, kind: str) -> Run:
         rows.select(key)
         .with_row_index("row")
         .join(predictions.cast({"class": pl.Int64}), on=key, maintain_order="left")
-        .select("row", "fold", pl.col("prediction", "uncalibrated").cast(pl.Float64), called=called)
+        .select(
+            "row", pl.col("fold").cast(pl.Int8), pl.col("prediction", "uncalibrated").cast(pl.Float64), called=called
+        )
     )
-    arrays = (run[column].to_numpy() for column in ("row", "fold", "prediction", "called"))
-    row, fold, predicted, is_called = arrays
+    row, fold, predicted, is_called = (run[column].to_numpy() for column in ("row", "fold", "prediction", "called"))
     uncalibrated = None if run["uncalibrated"].has_nulls() else run["uncalibrated"].to_numpy()
     return Run(predictions["repeat"][0], row, fold, predicted, is_called, uncalibrated)

@@ -13,9 +13,6 @@ from periop.benchmarks.evaluation.predictions import scored_sets, skipped_labels
 from periop.benchmarks.evaluation.scored_set import ScoredSet
 from periop.benchmarks.evaluation.tables import COLUMNS, Row, frame
 from periop.benchmarks.release import Release
-from periop.features.sets import FEATURE_SETS
-
-CLINICAL_SCORES = ("asa", "p_possum", "charlson", "sort")
 
 
 def results(release: Release, files: list[Path]) -> dict[str, pl.DataFrame]:
@@ -33,14 +30,10 @@ def results(release: Release, files: list[Path]) -> dict[str, pl.DataFrame]:
 
 def marked(table: pl.DataFrame, release: Release, profiles: dict[str, str]) -> pl.DataFrame:
     """Add what a reader must know before quoting a row."""
-    stand_ins = {feature for feature in release.all.features.columns if "proxy" in feature}
-    proxies = [model for model in CLINICAL_SCORES if stand_ins & set(FEATURE_SETS[model])]
-    for column, prefix in {"model": "", "baseline": "baseline_"}.items():
-        if column in table.columns:
-            profile = pl.col(column).replace_strict(profiles, default=None, return_dtype=pl.String)
-            table = table.with_columns(
-                pl.col(column).is_in(proxies).alias(f"{prefix}proxy"), profile.alias(f"{prefix}profile")
-            )
+    for model, profile in {"model": "profile", "baseline": "baseline_profile"}.items():
+        if model in table.columns:
+            known = pl.col(model).replace_strict(profiles, default=None, return_dtype=pl.String)
+            table = table.with_columns(known.alias(profile))
     return table.with_columns(protocol=pl.lit(release.manifest.protocol), synthetic=pl.lit(release.manifest.synthetic))
 
 

@@ -58,7 +58,7 @@ def output_folder(release: Release) -> Path:
 def checked_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w-]{0,39}", name):
         raise PeriopError(f"{name!r} cannot name a model. Give up to 40 letters, digits, _ and - with --name.")
-    if name.lower() in recipes():
+    if name.lower().removesuffix("_proxy") in recipes():
         raise PeriopError(f"{name} is one of periop's own models. Give yours another name with --name.")
     return name
 

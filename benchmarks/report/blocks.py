@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS
 
-MARK_COLUMNS = ("cohort", "version", "protocol", "synthetic", "proxy", "baseline_proxy")  # exported; shown as marks
+MARK_COLUMNS = ("cohort", "version", "protocol", "synthetic")  # exported; shown as marks
 HEADINGS = {
     **{name: name.upper() for name in ("auroc", "auprc", "ece", "mae", "rmse", "nri", "asa", "icu", "sd")},
     **{"n": "n", "p": "p", "holm": "(Holm)", "f1": "F1", "brier": "Brier", "difference": "Δ", "paper": "Paper's"},
@@ -42,6 +43,7 @@ class Table:
     def __bool__(self) -> bool:
         return not self.data.is_empty()
 
+    @cached_property
     def csv(self) -> str:
         """A spreadsheet would run text that starts like a formula, so such text gets a leading apostrophe."""
         formula = r"^(\s*[=+\-@]|[\t\r])"
@@ -107,15 +109,14 @@ Block = Table | Figure | Group | str
 
 
 def heading(column: str) -> str:
-    first, *rest = column.split("_")
+    first, *rest = column.replace("non_", "non-").split("_")
     return " ".join([HEADINGS.get(first, first[:1].upper() + first[1:]), *(HEADINGS.get(word, word) for word in rest)])
 
 
 def cell(row: dict, column: str, bounds: tuple[str, str] | None, style: str) -> Cell:
     value = row[column]
     if column in ("model", "baseline"):
-        is_proxy = row.get("proxy" if column == "model" else "baseline_proxy")
-        return Cell(shown_name(value, bool(is_proxy)), style="name")
+        return Cell(shown(value), style="name")
     if column == "design":
         return Cell(DESIGNS.get(value, value or ""), style=style)
     if isinstance(value, float) and (column == "p" or column.endswith(("_p", "p_holm"))) and value < 0.001:
@@ -124,10 +125,6 @@ def cell(row: dict, column: str, bounds: tuple[str, str] | None, style: str) -> 
         return Cell(shown(value), f"{shown(row[bounds[0]])} to {shown(row[bounds[1]])}", style)
     text = "" if value is None and style == "text" else shown(value)
     return Cell(text, style="prose" if len(text) > 30 else style)
-
-
-def shown_name(model: str, is_proxy: bool) -> str:
-    return f"{model} (proxy)" if is_proxy else str(model)
 
 
 def shown(value: object) -> str:

@@ -7,7 +7,6 @@ from typing import Self
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS, HEADLINE_ORDER, USER_PROFILE
-from periop.benchmarks.report.blocks import shown_name
 from periop.benchmarks.report.chapter import Chapter
 
 PAPERS_MODELS = ("seq_transformer", "dpwm", "pop_xgboost")
@@ -45,10 +44,6 @@ class Board:
         return ranked["model"].to_list()
 
     @cached_property
-    def names(self) -> dict[str, str]:
-        return {model: shown_name(model, is_proxy) for model, is_proxy in self.scores["model", "proxy"].rows()}
-
-    @cached_property
     def in_focus(self) -> list[str]:
         """The models that get a closer look: the user's and the paper's own, or else the best."""
         users = set(self.scores.filter(profile=USER_PROFILE)["model"])
@@ -56,7 +51,9 @@ class Board:
 
     @property
     def papers(self) -> pl.DataFrame:
-        return self.chapter.paper[1].filter(label=self.label).drop("label")
+        """The paper's figures for these models. A clinical score's stands beside its proxy."""
+        names = {model.removesuffix("_proxy"): model for model in self.models}
+        return self.chapter.paper[1].filter(label=self.label).drop("label").with_columns(pl.col("model").replace(names))
 
     @property
     def facts(self) -> str:

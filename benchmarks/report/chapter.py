@@ -58,7 +58,7 @@ class Chapter:
         return [mark for mark, applies in marks.items() if applies]
 
     def footer(self, data: pl.DataFrame | None = None, *facts: str) -> str:
-        return " · ".join([self.release.cohort, *facts, *self.marks(data)])
+        return "; ".join([self.release.cohort, *facts, *self.marks(data)]) + "."
 
     def table(
         self, name: str, title: str, data: pl.DataFrame, caption: str = "", hidden: tuple[str, ...] = ()

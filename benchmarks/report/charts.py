@@ -17,8 +17,8 @@ from periop.benchmarks.report.svg import (
     wrapped,
 )
 
-WIDTH, WIDE = 380, 480
-ROW = 20
+WIDTH, HEIGHT = 380, 240  # the height is that of the plot alone
+SMALLEST_ROW = 16
 
 
 class Series(NamedTuple):
@@ -46,7 +46,7 @@ class Estimate(NamedTuple):
 def line_chart(title: str, series: list[Series], across: Axis, up: Axis, footer: str) -> str:
     canvas = Canvas(WIDTH, title)
     x = Scale(across.low, across.high, 56, WIDTH - 16)
-    y = Scale(up.low, up.high, canvas.top + 240, canvas.top)
+    y = Scale(up.low, up.high, canvas.top + HEIGHT, canvas.top)
     for tick in y.ticks():
         canvas.line([(x.start, y(tick)), (x.end, y(tick))], RULE)
         canvas.text(x.start - 6, y(tick) + 4, f"{tick:g}", "end", fill=MUTED, font_size=11)
@@ -85,26 +85,27 @@ def legend(canvas: Canvas, series: list[Series], y: float) -> float:
     return y + LINE
 
 
-def named_rows(canvas: Canvas, names: list[str], span: tuple[float, float], axis: str) -> tuple[Scale, float]:
-    """Names down the left and an axis below. Returns the scale, and where the axis ends."""
+def named_rows(canvas: Canvas, names: list[str], span: tuple[float, float], axis: str) -> tuple[Scale, Scale, float]:
+    """Names down the left and an axis below. Returns the scales of values and of rows, and where the axis ends."""
     names = [name if len(name) <= 32 else name[:31] + "…" for name in names]
     x = Scale(*span, max(text_width(name, 11) for name in names) + 20, canvas.width - 16)
-    below = canvas.x_axis(x, canvas.top, canvas.top + ROW * len(names), axis)
+    y = Scale(-0.5, len(names) - 0.5, canvas.top, canvas.top + max(HEIGHT, SMALLEST_ROW * len(names)))
+    below = canvas.x_axis(x, y.start, y.end, axis)
     for row, name in enumerate(names):
-        canvas.text(x.start - 8, canvas.top + ROW * row + 14, name, "end", font_size=11)
-    return x, below
+        canvas.text(x.start - 8, y(row) + 4, name, "end", font_size=11)
+    return x, y, below
 
 
 def interval_chart(title: str, estimates: list[Estimate], axis: str, footer: str) -> str:
     canvas = Canvas(WIDTH, title)
     span = round_range(number for estimate in estimates for number in estimate[1:] if isinstance(number, float))
-    x, below = named_rows(canvas, [estimate.name for estimate in estimates], span, axis)
+    x, rows, below = named_rows(canvas, [estimate.name for estimate in estimates], span, axis)
 
     def diamond(a: float, b: float) -> None:
         canvas.line([(a - 4, b), (a, b - 4), (a + 4, b), (a, b + 4), (a - 4, b)], PAPERS, 1.4)
 
     for row, (_, value, low, high, paper) in enumerate(estimates):
-        y = canvas.top + ROW * row + 10
+        y = rows(row)
         if low is not None and high is not None:
             canvas.line([(x(low), y), (x(high), y)], ACCENT, 1.7)
         canvas.add("circle", cx=x(value), cy=y, r=3.6, fill=ACCENT)
@@ -119,23 +120,23 @@ def interval_chart(title: str, estimates: list[Estimate], axis: str, footer: str
 
 def bar_chart(title: str, bars: list[tuple[str, float]], axis: str, footer: str) -> str:
     canvas = Canvas(WIDTH, title)
-    x, below = named_rows(canvas, [name for name, _ in bars], round_range([0, *(size for _, size in bars)]), axis)
+    x, rows, below = named_rows(canvas, [name for name, _ in bars], round_range([0, *(size for _, size in bars)]), axis)
     for row, (_, size) in enumerate(bars):
         left, right = sorted([x(0), x(size)])
-        canvas.add("rect", x=left, y=canvas.top + ROW * row + 4, width=right - left, height=12, fill=ACCENT)
+        canvas.add("rect", x=left, y=rows(row) - 6, width=right - left, height=12, fill=ACCENT)
     return canvas.finish(below, footer)
 
 
 def flow_chart(title: str, steps: list[tuple[str | None, str, str]], footer: str) -> str:
     """Each step is who left before it (None for the first), what remains, and how many."""
-    canvas = Canvas(WIDE, title)
-    y, box_width = canvas.top, 320
+    canvas = Canvas(WIDTH, title)
+    y, box_width = canvas.top, WIDTH - 20
     for removed, name, count in steps:
         if removed is not None:
             canvas.line([(60, y), (60, y + 30)], INK)
             canvas.line([(56, y + 24), (60, y + 30), (64, y + 24)], INK)
-            canvas.line([(60, y + 13), (box_width + 22, y + 13)], MUTED, dashed=True)
-            canvas.text(box_width + 28, y + 17, removed, fill=MUTED)
+            canvas.line([(60, y + 13), (100, y + 13)], MUTED, dashed=True)
+            canvas.text(106, y + 17, removed, fill=MUTED)
             y += 30
         height = (len(wrapped(name, box_width - 20)) + 1) * LINE + 14
         canvas.add("rect", x=10, y=y, width=box_width, height=height, rx=4, fill="#f1f6fa", stroke=ACCENT)

@@ -9,6 +9,7 @@ from periop.benchmarks.report.blocks import Figure, Group, Table
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.charts import Axis, Series, flow_chart, line_chart
 from periop.benchmarks.report.svg import PALETTE, round_range
+from periop.benchmarks.report.table_one import with_features
 from periop.benchmarks.statistics.curves import SMALLEST_GROUP, kaplan_meier
 
 LONGEST_CURVE_DAYS = 30
@@ -27,6 +28,7 @@ def cohort_section(chapter: Chapter) -> Group:
         )
         for name, table in manifest.summary.tables.items()
     ]
+    tables = [with_features(table, chapter.release) if table.name == "table_1" else table for table in tables]
     curves = [stratified_figure(chapter, table) for table in tables if table and "at_risk" in table.data.columns]
     figures = Group("figures", "", [attrition_figure(chapter), survival_figure(chapter), *curves])
     limits = [*manifest.spec.biases, *manifest.spec.later_eligibility, *manifest.summary.notes, *manifest.input_notes]
@@ -115,9 +117,7 @@ def survival_chart(chapter: Chapter, name: str, title: str, lines: dict[str, lis
         return None
     days, free = zip(*(point for line in series for point in line.points), strict=True)
     axes = Axis("Days", 0, max(days)), Axis("Share free of the outcome", round_range([0.99, 1, *free])[0], 1)
-    footer = chapter.footer(
-        None, f"censored when follow-up ends, and drawn while {SMALLEST_GROUP} or more are followed"
-    )
+    footer = chapter.footer(None, f"read on fixed days while {SMALLEST_GROUP} or more are followed")
     return Figure(name, title, line_chart(title, series, *axes, footer))
 
 

@@ -5,7 +5,7 @@ import polars as pl
 from periop.benchmarks.report.blocks import Table
 from periop.benchmarks.report.board import Board, widened
 
-KEY = ["model", "baseline", "label", "design", "proxy", "profile", "baseline_proxy", "baseline_profile"]
+KEY = ["model", "baseline", "label", "design", "profile", "baseline_profile"]
 SCOPE = ("label", "design", "profile", "baseline_profile")
 
 

@@ -56,7 +56,7 @@ def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> Group:
         [(name, *pair) for name, pair in TRANSFER.items()], ["column", "design", "metric"], orient="row"
     )
     rows = columns.join(scores, on=["design", "metric"], maintain_order="left_right")
-    data = widened(rows.with_columns(metric="column"), ["model", "label", "proxy", "profile"])
+    data = widened(rows.with_columns(metric="column"), ["model", "label", "profile"])
     sets = rows.sort(pl.col("value").is_null(), maintain_order=True).unique("design", keep="first", maintain_order=True)
     sizes = [
         f"{heading(DESIGNS[design])}: {n:,} samples, {note if value is None else f'{events:,} events'}."

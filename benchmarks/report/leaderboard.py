@@ -11,7 +11,7 @@ from periop.benchmarks.report.comparisons import comparison_tables, reclassifica
 from periop.benchmarks.report.plots import importance_figures, score_figures
 
 INTERVALS = {
-    "out_of_bag": "Mean and 95% range over {runs} refits, each scored on the patients that its draw left out.",
+    "out_of_bag": "Mean and 2.5th to 97.5th percentile of {runs} refits, each scored on the patients it left out.",
     "cross_validation": "Out-of-fold predictions, pooled. 95% intervals from 1,000 resamples of patients.",
 }
 RESAMPLED = "95% intervals from 1,000 resamples of patients."
@@ -40,14 +40,12 @@ def overview(chapter: Chapter) -> Table:
         scores = chapter.tables["scores"].filter(label=label, metric=METRICS[kind][0])
         if boards := Board.all_of(chapter, label):
             board = boards[0]
-            scores = board.scores.filter(model=board.models[0], metric=board.metric).with_columns(
-                note=pl.lit(None, str)
-            )
+            scores = board.scores.filter(model=board.models[0], metric=board.metric)
         else:
             scores = scores.head(1).with_columns(model=pl.lit(None, str))
         rows.append(scores.with_columns(pl.col("metric").str.to_uppercase()))
     data = pl.concat(rows).select(
-        "label", "design", "n", "events", "model", "metric", "value", "low", "high", "note", "proxy", "profile"
+        "label", "design", "n", "events", "model", "metric", "value", "low", "high", "note", "profile"
     )
     caption = "The best of several models is flattered by having been picked. The paired tests say whether it leads."
     return chapter.table("overview", "The leading model for each label", data, caption * (data["value"].count() > 0))
@@ -99,7 +97,6 @@ def leaderboard(board: Board) -> Table:
         "design",
         "n",
         "events",
-        "proxy",
         "profile",
     )
     data = widened(scores, ["model"]).join(board.papers, on="model", how="left").join(lead, on="model")
@@ -112,7 +109,7 @@ def leaderboard(board: Board) -> Table:
         caption.append(f"Scores are means over runs (repeats and seeds), and the SD is that of {board.metric.upper()}.")
     if (notes := data["note"].unique()).len() == 1:
         hidden.append("note")
-        caption += [f"{notes[0].capitalize()}."] if notes[0] else []
+        caption += [f"Note: {notes[0]}."] if notes[0] else []
     if data["paper_auroc"].count():
         caption.append("The paper's figures are its own, from other data and protocols.")
     title = f"{board.label}: {board.facts}"

@@ -18,7 +18,7 @@ MOST_FEATURES = 12
 CURVES = {  # title, x axis, y axis
     "roc": ("ROC curve", "False positive rate", "Sensitivity"),
     "precision_recall": ("Precision-recall curve", "Recall", "Precision"),
-    "calibration": ("Calibration by tenths of risk", "Predicted risk", "Observed rate"),
+    "calibration": ("Calibration by groups of risk", "Predicted risk", "Observed rate"),
     "decision": ("Decision curve", "Risk threshold", "Net benefit"),
 }
 
@@ -42,9 +42,10 @@ def interval_figure(board: Board, metric: str) -> Figure:
         model: rest for model, *rest in board.scores.filter(metric=metric)["model", "value", "low", "high"].rows()
     }
     papers = {row["model"]: row.get(f"paper_{metric}") for row in board.papers.iter_rows(named=True)}
-    estimates = [Estimate(board.names[model], *scores[model], paper=papers.get(model)) for model in board.models]
+    estimates = [Estimate(model, *scores[model], paper=papers.get(model)) for model in board.models]
     title, unit = f"{board.label}: {metric.upper()}", " in days" * (board.metric == "mae")
-    svg = interval_chart(title, estimates, f"{metric.upper()}{unit}, with 95% interval", board.footer)
+    spread = f"percentiles of {board.scores['runs'][0]} draws" if board.design == "out_of_bag" else "95% interval"
+    svg = interval_chart(title, estimates, f"{metric.upper()}{unit}, with {spread}", board.footer)
     return Figure(board.file(metric), title, svg)
 
 
@@ -60,7 +61,7 @@ def curve_figures(board: Board) -> list[Figure]:
 def curve_figure(board: Board, curve: str, models: list[str], lines: dict[str, list[tuple[float, float]]]) -> Figure:
     name, x_title, y_title = CURVES[curve]
     series = [
-        Series(board.names[model], lines[model], colour, dotted=curve == "calibration")
+        Series(model, lines[model], colour, dotted=curve == "calibration")
         for model, colour in zip(models, PALETTE, strict=False)
     ]
     across, up = Axis(x_title), Axis(y_title)
@@ -71,7 +72,7 @@ def curve_figure(board: Board, curve: str, models: list[str], lines: dict[str, l
         across, up = Axis(x_title, 0, top), Axis(y_title, 0, top)
         series.append(Series("ideal", [(0, 0), (top, top)], dashed=True))
     elif curve == "decision":
-        _, top = round_range([0, 0.01, *(y for line in lines.values() for _, y in line)])
+        _, top = round_range([0, 0.01, max(y for line in lines.values() for _, y in line)])
         across, up = Axis(x_title, 0, 0.5), Axis(y_title, -top / 5, top)
         series += [Series(TREAT_ALL, lines[TREAT_ALL], dashed=True), Series("treat none", [(0, 0), (0.5, 0)])]
     title = f"{board.label}: {name}"

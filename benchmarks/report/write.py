@@ -26,14 +26,14 @@ MEANINGS = {
     "synthetic data": "Made by periop's synthetic hospital. These figures say nothing about real patients.",
     "paper protocol": "Built as the paper's text describes, leaks included. Its scores may be too good.",
     "quick profile": "Small models, trained briefly. Use the profile paper for figures to publish.",
-    "proxy": "A clinical score whose inputs the source does not record, so periop estimated them.",
+    "proxy": "In a name, marks a clinical score whose inputs the source lacks, so that periop had to estimate them.",
 }
 
 
 def write_report(out: Path, also: Release | None = None) -> Path:
     """Report on the latest release of each cohort and protocol in `out`, and on `also`, bringing scores up to date."""
     releases = {(release.cohort, release.version): release for release in filter(None, [*latest_releases(out), also])}
-    chapters = [Chapter(release, out) for release in releases.values()]
+    chapters = [Chapter(release, out) for release in sorted(releases.values(), key=place_in_report)]
     if not chapters:
         raise PeriopError(f"There is no release in {out}. Run `periop benchmark`, or name another output folder.")
     report = out / "report.html"
@@ -43,6 +43,15 @@ def write_report(out: Path, also: Release | None = None) -> Path:
         export(out / "report", {"": front, **{chapter.name: group for chapter, group in bodies}})
         write_text(report, page(front, bodies))
     return report
+
+
+def place_in_report(release: Release) -> tuple[bool, bool, int]:
+    manifest = release.manifest
+    return (
+        manifest.synthetic,
+        manifest.protocol == "paper",
+        ["train", "external", "descriptive"].index(manifest.spec.role),
+    )
 
 
 def body(chapter: Chapter) -> Group:
@@ -78,7 +87,7 @@ def export(folder: Path, groups: dict[str, Group]) -> None:
         Path(place, file_name(block.name) + suffix): text
         for place, group in groups.items()
         for block in group.exports()
-        for suffix, text in [(".csv", block.csv()) if isinstance(block, Table) else (".svg", block.svg)]
+        for suffix, text in [(".csv", block.csv) if isinstance(block, Table) else (".svg", block.svg)]
     }
     earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
     for file in folder.rglob("*.*"):
@@ -96,7 +105,7 @@ def page(front: Group, bodies: list[tuple[Chapter, Group]]) -> str:
     )
     pages.filters |= {"shown": shown, "file_name": file_name, "csv_url": csv_url}
     used = {mark for chapter, _ in bodies for mark in chapter.marks(chapter.tables["scores"])}
-    used |= {"proxy" for chapter, _ in bodies if chapter.tables["scores"]["proxy"].any()}
+    used |= {"proxy" for chapter, _ in bodies if chapter.tables["scores"]["model"].str.ends_with("_proxy").any()}
     script = (HERE / "report.js").read_text(encoding="utf-8")
     return pages.get_template("report.html.j2").render(
         front=front,

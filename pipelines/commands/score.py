@@ -49,7 +49,7 @@ def score(
 
 
 SCORES = ["label", "design", "n", "events", "metric", "value", "low", "high", "note"]
-TESTS = ["label", "baseline", "baseline_proxy", "baseline_profile", "metric", "value", "low", "high", "test", "p_holm"]
+TESTS = ["label", "baseline", "baseline_profile", "metric", "value", "low", "high", "test", "p_holm"]
 
 
 def _show(title: str, rows: pl.DataFrame, columns: list[str]) -> None:

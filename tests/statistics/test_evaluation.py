@@ -44,10 +44,11 @@ def test_scores_are_of_the_test_samples_whose_label_is_known_whatever_the_row_or
     ]
 
 
-def test_a_clinical_score_built_on_a_stand_in_is_marked(release, tmp_path):
-    store(release, "asa", predicted(release))
-    store(release, "xgboost", predicted(release))
-    assert dict(evaluate(release, tmp_path)["model", "proxy"].rows()) == {"asa": True, "xgboost": False}
+def test_the_ece_of_a_calibrated_model_lies_inside_its_interval(release, tmp_path):
+    run = predicted(release)
+    store(release, "a", run.with_columns(prediction=run["truth"].mean()))
+    ece = row(evaluate(release, tmp_path), metric="ece")
+    assert 0 == ece["low"] <= ece["value"] < 1e-9 < ece["high"]
 
 
 def test_seeds_are_averaged_not_ensembled_and_copies_of_one_narrow_nothing(release, tmp_path):

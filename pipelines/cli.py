@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from periop.errors import PeriopError
+from periop.errors import PeriopError, explain
 from periop.pipelines.commands.audit import audit
 from periop.pipelines.commands.benchmark import benchmark
 from periop.pipelines.commands.build import build
@@ -19,11 +19,12 @@ from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
 from periop.pipelines.commands.ui import ui
 from periop.pipelines.commands.verify import verify
+from periop.pipelines.commands.workers import workers
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 PANELS = {
-    "Build and train": (build, benchmark, report, ui),
+    "Build and train": (build, benchmark, report, ui, workers),
     "Bring your own": (score,),
     "Leakage": (audit, leak_cost),
     "Releases": (verify, diff, export),
@@ -56,5 +57,5 @@ def main() -> None:
     try:
         app()
     except (PeriopError, OSError) as error:
-        progress.print(f"Error: {error}", style="red")
+        progress.print(f"Error: {explain(error)}", style="red")
         sys.exit(1)

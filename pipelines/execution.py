@@ -9,6 +9,7 @@ from rich.status import Status
 
 from periop.errors import PeriopError
 from periop.pipelines.commands.console import progress
+from periop.pipelines.instance import NO_TELEMETRY
 from periop.pipelines.settings import Settings
 
 
@@ -37,24 +38,31 @@ class StepProgress(logging.Handler):
 
 def materialise(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> None:
     """Run the assets in this process. What does not depend on a failed step still runs; then the failure is raised."""
-    with progress.status("Starting") as status:
-
-        @dg.logger
-        def steps(_: dg.InitLoggerContext) -> logging.Logger:
-            logger = logging.Logger("periop")
-            logger.addHandler(StepProgress(status, len(assets)))
-            return logger
-
-        definitions = dg.Definitions(
-            assets, jobs=[dg.define_asset_job("periop")], resources={"settings": settings}, loggers={"steps": steps}
-        )
-        with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
-            result = definitions.resolve_job_def("periop").execute_in_process(
-                {"loggers": {"steps": {}}}, instance=instance, raise_on_error=False
-            )
+    with progress.status("Starting") as status, dg.DagsterInstance.ephemeral(settings=NO_TELEMETRY) as instance:
+        job = job_of(assets, settings, [StepProgress(status, len(assets))], dg.in_process_executor)
+        result = job.execute_in_process({"loggers": {"steps": {}}}, instance=instance, raise_on_error=False)
     raise_failures(result.get_step_failure_events())
     if not result.success:
         raise KeyboardInterrupt
+
+
+def job_of(
+    assets: Sequence[dg.AssetsDefinition],
+    settings: Settings,
+    handlers: list[logging.Handler],
+    executor: dg.ExecutorDefinition,
+) -> dg.JobDefinition:
+    """A job of all the assets. Its logger `steps` writes to `handlers` alone."""
+
+    @dg.logger
+    def steps(_: dg.InitLoggerContext) -> logging.Logger:
+        logger = logging.Logger("periop")
+        logger.handlers = [logging.NullHandler(), *handlers]
+        return logger
+
+    job = dg.define_asset_job("periop", executor_def=executor)
+    definitions = dg.Definitions(assets, jobs=[job], resources={"settings": settings}, loggers={"steps": steps})
+    return definitions.resolve_job_def("periop")
 
 
 def raise_failures(events: Sequence[dg.DagsterEvent]) -> None:

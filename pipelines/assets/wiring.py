@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import dagster as dg
 
 from periop.benchmarks.release import Release, open_release
-from periop.errors import PeriopError
+from periop.errors import PeriopError, explain
 from periop.leakage.result import CheckResult
 from periop.pipelines.settings import Settings
 
@@ -20,8 +20,8 @@ def plain_failures() -> Iterator[None]:
     """Show a user's mistake as the failure's own message, and do not retry it."""
     try:
         yield
-    except PeriopError as error:
-        raise dg.Failure(str(error), allow_retries=False) from error
+    except (PeriopError, OSError) as error:
+        raise dg.Failure(explain(error), allow_retries=False) from error
 
 
 def check_results(results: Sequence[CheckResult], expected: Sequence[str] = ()) -> list[dg.AssetCheckResult]:

@@ -35,6 +35,7 @@ def benchmark(
         Literal["auto", "cross_validation"],
         typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
     ] = "auto",
+    distributed: Annotated[bool, typer.Option("--distributed", help="Run on `periop workers`.")] = False,
 ) -> None:
     """Build cohorts, train and score models on them, and write the report.
 
@@ -45,11 +46,15 @@ def benchmark(
     from periop.benchmarks.release import open_release
     from periop.benchmarks.zoo import recipe_of
     from periop.pipelines.assets.graph import benchmark_assets
+    from periop.pipelines.cluster.broker import broker_url, require_celery
     from periop.pipelines.execution import materialise
     from periop.pipelines.leaderboard import leaderboard
     from periop.pipelines.run import DEVELOPMENT, EXTERNAL, Run
     from periop.pipelines.settings import Settings
 
+    if distributed:
+        require_celery()
+        broker_url(out)
     chosen = list(dict.fromkeys(name.strip().lower() for name in (models or "").split(",") if name.strip()))
     for name in chosen:
         recipe_of(name)
@@ -59,7 +64,12 @@ def benchmark(
     builds = plan(run, names)
     unchanged = [each for each in builds if each.published()]
     settings = Settings.of(run, profile=profile, device=device, design=design)
-    materialise(benchmark_assets([each.spec for each in builds], chosen), settings)
+    if distributed:
+        from periop.pipelines.cluster.execution import materialise_on_workers
+
+        materialise_on_workers(settings, [each.spec.name for each in builds], chosen)
+    else:
+        materialise(benchmark_assets([each.spec for each in builds], chosen), settings)
 
     written = []
     for release in (open_release(folder) for each in builds if (folder := each.published())):

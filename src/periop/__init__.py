@@ -10,6 +10,7 @@ os.environ["GX_ANALYTICS_ENABLED"] = "false"
 # Imported on first use, so that `periop --help` and the models load none of the data libraries.
 _PUBLIC = {
     "PeriopError": "periop.errors",
+    "audit": "periop.leakage.audit",
     "load": "periop.benchmarks.release",
     "score": "periop.benchmarks.evaluation.score",
     "verify": "periop.benchmarks.verification",

@@ -1,12 +1,15 @@
 """DuckDB as every step uses it: in memory, offline, within a memory limit, spilling to scratch disk."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+
+from periop.errors import PeriopError
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -19,19 +22,39 @@ def connect(scratch: Path | None = None) -> Iterator[Connection]:
     with tempfile.TemporaryDirectory(prefix=".spill-", dir=scratch) as spill:
         config: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
-            "memory_limit": os.environ.get("PERIOP_MEMORY_LIMIT", "1GiB"),
+            "memory_limit": memory_limit(),
             "preserve_insertion_order": False,
             "temp_directory": spill,
             "threads": threads(),
         }
         with duckdb.connect(config=config) as db:
             db.execute("SET enable_progress_bar = false")
-            yield db
+            try:
+                yield db
+            except duckdb.IOException as error:
+                raise OSError(str(error)) from error
+            except duckdb.OutOfMemoryException as error:
+                raise PeriopError(
+                    f"DuckDB needs more than {config['memory_limit']} of memory, or more disk to spill to. Raise "
+                    "PERIOP_MEMORY_LIMIT, lower PERIOP_THREADS, or free some disk space. Finished work is kept."
+                ) from error
 
 
 def threads() -> int:
     """PERIOP_THREADS, or up to four cores: each DuckDB thread needs its own share of the memory limit."""
-    return int(os.environ.get("PERIOP_THREADS", min(os.cpu_count() or 1, 4)))
+    return int(_setting("PERIOP_THREADS", str(min(os.cpu_count() or 1, 4)), r"[1-9]\d{0,2}"))
+
+
+def memory_limit() -> str:
+    """PERIOP_MEMORY_LIMIT, or half a GiB for each thread and at least one. It bounds DuckDB, which holds the most."""
+    return _setting("PERIOP_MEMORY_LIMIT", f"{max(threads() * 512, 1024)}MiB", r"\d+(\.\d+)? ?[MGT]i?B")
+
+
+def _setting(name: str, default: str, form: str) -> str:
+    value = os.environ.get(name) or default
+    if not re.fullmatch(form, value, re.IGNORECASE):
+        raise PeriopError(f"The environment variable {name} is {value!r}. Give a value such as {default}, or unset it.")
+    return value
 
 
 def run_sql(db: Connection, file: Path, **variables: object) -> None:

@@ -70,13 +70,13 @@ def _run_query(db: Connection, spec: CohortSpec) -> None:
         statements = db.extract_statements(spec.query)
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
             raise PeriopError(f"{spec.sql} must hold exactly one SELECT. Name its steps with WITH.")
-        names = [name.lower() for name in db.sql(spec.query).columns]
-        if repeated := sorted({name for name in names if names.count(name) > 1}):
-            raise PeriopError(f"{spec.sql} gives the column {repeated[0]} twice. Keep one.")
         # On the same line, so that DuckDB's line numbers are the file's.
         db.execute(f"CREATE TABLE candidates AS {spec.query}")
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
         raise PeriopError(f"{spec.sql} does not run. DuckDB says:\n{error}") from None
+    names = [name.lower() for name in db.sql(spec.query).columns]  # the table has renamed any repeats
+    if repeated := sorted({name for name in names if names.count(name) > 1}):
+        raise PeriopError(f"{spec.sql} gives the column {repeated[0]} twice. Keep one.")
 
 
 def _check_columns(spec: CohortSpec, columns: dict[str, str]) -> None:

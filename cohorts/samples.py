@@ -24,6 +24,10 @@ _GROUPS = {
     "group_age": "CASE WHEN age >= 80 THEN '80+' WHEN age >= 65 THEN '65-79' WHEN age >= 50 THEN '50-64' "
     "WHEN age >= 18 THEN '18-49' WHEN age < 18 THEN '0-17' ELSE 'unknown' END",
 }
+_GROUP_OF_THE_DAY = (
+    "(SELECT arg_min(procedure_group, priority) FROM operations "
+    "WHERE operations.encounter_id = chosen.encounter_id AND operations.operated_at = chosen.operated_at::DATE)"
+)
 
 
 def create_eligible(db: Connection, spec: CohortSpec) -> None:
@@ -34,6 +38,8 @@ def create_eligible(db: Connection, spec: CohortSpec) -> None:
     columns = {name: f"NULL::{kind}" for name, kind in _SOMETIMES.items()}
     columns |= {name: f"encounters.{name}" for name in known} | _GROUPS
     columns |= {name: _given(name, kind) for name, kind in given.items() if not name.startswith("keep_")}
+    if spec.source == "mimic" and "operated_at" in given and "procedure_group" not in given:
+        columns["procedure_group"] = _GROUP_OF_THE_DAY
     if spec.anchor == "none":
         columns["prediction_time"] = "NULL::TIMESTAMP"
     # An admission with no operation is followed from its prediction time, or else from its start.

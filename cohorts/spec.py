@@ -30,7 +30,13 @@ Anchor = Literal[
     "none",
 ]
 WaivableCheck = Literal[
-    "cutoff", "future_blindness", "patient_split", "temporal_order", "outcome_after_prediction", "label_not_in_features"
+    "cutoff",
+    "future_blindness",
+    "patient_split",
+    "temporal_order",
+    "outcome_after_prediction",
+    "label_not_in_features",
+    "fitted_on_training",
 ]
 
 
@@ -87,8 +93,13 @@ class Settings(Frozen):
     icu_merge_hours: float = Field(4, ge=0, le=168)
     hours_before_icu: float = Field(6, ge=0, le=168)
     """eICU's prediction time, as it records no operation time."""
+    aki_by_urine: bool = True
+    coded_events: bool = False
+    """In MIMIC-IV only a billing code makes a complication, though timed evidence can still show it was there."""
     any_code_counts: bool = False
     """Label MIMIC-IV's complications by billing codes alone, even those of a chronic or presenting condition."""
+    select_on_all_rows: bool = False
+    """POP's models select features and tune on every row, the scored ones included."""
     split: SplitSettings = SplitSettings()
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
@@ -204,6 +215,9 @@ def _read_spec(file: SpecFile) -> CohortSpec:
         if key in file.content:
             raise file.error((key,), "periop sets this itself. Remove it")
     spec = file.validated(CohortSpec, sql=f"{file.path.stem}.sql")
+    for leak in ("timing", "select_on_all_rows"):
+        if getattr(spec.settings, leak) != getattr(Settings(), leak):
+            raise file.error(("settings", leak), "this would read the future. Make it a difference under `paper`")
     sql = file.path.parent / spec.sql
     if sql.suffix.lower() != ".sql" or not sql.is_file():
         raise file.error(("sql",), f"there is no SQL file {sql}. Write it, or name another under `sql`")

@@ -99,7 +99,9 @@ class SpecFile:
         if len(place) > MAX_DEPTH:
             raise self._error_at(_line(event), f"this is nested over {MAX_DEPTH} levels deep, which no spec needs")
         if isinstance(event, yaml.ScalarEvent):
-            return None if event.style is None and event.value in ("", "~", "null") else event.value
+            if event.style is None and not event.value:
+                raise self._error_at(_line(event), f"{place[-1]} has no value. Give it one, or remove it")
+            return event.value
         return (self._mapping if isinstance(event, yaml.MappingStartEvent) else self._sequence)(events, place)
 
     def _mapping(self, events: Iterator[yaml.Event], place: Place) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import ValidationError
 
-from periop.cohorts.spec_file import Mistake
+from periop.cohorts.spec_file import Mistake, Place
 
 if TYPE_CHECKING:
-    from periop.cohorts.spec import CohortSpec, Label
+    from periop.cohorts.spec import CohortSpec, Label, Settings
 
 
 class Outcome(NamedTuple):
@@ -48,6 +48,13 @@ WHY_NOT = {
     ("eicu", "readmission"): "eICU cannot order a patient's hospital stays, and follow-up ends at discharge",
     ("vitaldb", "readmission"): "VitalDB has no dates, and follow-up ends at discharge",
 }
+ANCHOR_SOURCES = {
+    "first_icu_discharge": "mimic",
+    "operation_day": "mimic",
+    "before_icu_admission": "eicu",
+    "before_anaesthesia": "vitaldb",
+    "end_of_surgery": "vitaldb",
+}
 SPLIT_METHODS = {"train": ("stratified", "temporal"), "external": ("external",), "descriptive": ("none",)}
 
 
@@ -57,10 +64,11 @@ def check_spec(spec: "CohortSpec") -> None:
             _check_outcome(spec.source, name, label, outcome)
         if label.kind == "class" and spec.role != "train":
             raise Mistake(("labels", name, "kind"), "a class is cut on the training split, so it needs role train")
-    _check_split(spec)
+    _check_anchor(spec)
+    _check_settings(spec, spec.settings, ("settings",))
     for name, difference in spec.paper.items():
         try:
-            spec.settings.changed(difference.settings)
+            _check_settings(spec, spec.settings.changed(difference.settings), ("paper", name, "settings"))
         except ValidationError as error:
             first = error.errors()[0]
             raise Mistake(("paper", name, "settings", *first["loc"]), first["msg"]) from None
@@ -80,14 +88,22 @@ def _check_outcome(source: str, name: str, label: "Label", outcome_name: str) ->
         raise Mistake(("labels", name), "readmission needs a window after discharge. Add `days: 30`")
 
 
-def _check_split(spec: "CohortSpec") -> None:
-    method = spec.settings.split.method
-    place = ("settings", "split", "method")
+def _check_settings(spec: "CohortSpec", settings: "Settings", within: Place) -> None:
+    for name in ("coded_events", "any_code_counts"):
+        if getattr(settings, name) and spec.source != "mimic":
+            raise Mistake((*within, name), f"{spec.source} has no billing codes. Remove this")
+    method = settings.split.method
+    place = (*within, "split", "method")
     if method not in SPLIT_METHODS[spec.role]:
         raise Mistake(place, f"role {spec.role} needs split method {' or '.join(SPLIT_METHODS[spec.role])}")
     if method == "temporal" and spec.source != "mimic":
         raise Mistake(place, f"{spec.source} has no dates to split by. Use stratified")
+
+
+def _check_anchor(spec: "CohortSpec") -> None:
     if (spec.anchor == "none") != (spec.role == "descriptive"):
         raise Mistake(("anchor",), "a descriptive cohort has anchor none, and any other needs a prediction time")
+    if ANCHOR_SOURCES.get(spec.anchor, spec.source) != spec.source:
+        raise Mistake(("anchor",), f"{spec.anchor} exists only in {ANCHOR_SOURCES[spec.anchor]}. Use custom")
     if spec.needs_recordings and spec.source != "vitaldb":
         raise Mistake(("needs_recordings",), "only vitaldb has recordings")

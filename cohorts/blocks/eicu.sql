@@ -26,9 +26,12 @@ SELECT
     emergency,
     at_minute(hospitaladmitoffset) AS admitted_at,
     at_minute(hospitaldischargeoffset) AS discharged_at,
-    CASE
-        WHEN bool_or('Expired' IN (hospitaldischargestatus, unitdischargestatus)) OVER hospital_stay THEN true
-        WHEN hospitaldischargestatus = 'Alive' THEN false
+    coalesce(bool_or(unitdischargestatus = 'Expired') OVER hospital_stay, false) AS died_in_unit,
+    -- A few die in the unit and then leave hospital alive. Their outcome is unknown.
+    CASE hospitaldischargestatus
+        WHEN 'Expired' THEN true
+        WHEN 'Alive' THEN nullif(died_in_unit, true)
+        ELSE nullif(died_in_unit, false)
     END AS died_in_hospital,
     CASE WHEN died_in_hospital THEN discharged_at END AS died_at,
     path IS NOT NULL AS operative,

@@ -17,7 +17,9 @@ SELECT
         getvariable('source') = 'vitaldb',
         surgery_ended_at + INTERVAL 7 DAYS,
         greatest(discharged_at, day_end(followed_from) + to_days(getvariable('longest_window')))
-    ) AS followed_until
+    ) AS followed_until,
+    -- Where timed evidence stops counting for a label with no window. VitalDB's creatinines count for their 7 days.
+    if(getvariable('source') = 'vitaldb', followed_until, discharged_at) AS stay_until
 FROM eligible;
 
 -- Grain: one row per thing found about a sample's outcome. Each outcome's file adds its own.

@@ -38,13 +38,14 @@ SELECT sample_id, time, CASE
 END AS stage
 FROM compared;
 
-INSERT INTO signs SELECT sample_id, 'aki', time, 'creatinine', stage FROM creatinine_stages WHERE stage > 0;
+INSERT INTO signs
+SELECT sample_id, 'aki', time, 'creatinine, stage ' || stage, stage FROM creatinine_stages WHERE stage > 0;
 
 -- With no creatinine after the operation, kidney injury is unknown.
 INSERT INTO findings BY NAME
 SELECT
     sample_id, 'aki' AS outcome, 'observed' AS finding, min(time) AS time,
-    coalesce(min(time) <= discharged_at, true) AS in_stay
+    coalesce(min(time) <= stay_until, true) AS in_stay
 FROM creatinine_stages JOIN followed USING (sample_id)
-WHERE stage IS NOT NULL AND time >= counts_from
-GROUP BY sample_id, discharged_at;
+WHERE stage IS NOT NULL AND time >= counts_from AND NOT getvariable('coded_events')
+GROUP BY sample_id, stay_until;

@@ -58,18 +58,20 @@ def create_labelled(db: Connection, spec: CohortSpec, labels: dict[str, Label]) 
     db.from_arrow(pa.Table.from_pylist(parts, schema)).to_table("label_outcomes")
     _create_code_lists(db)
     wanted = {outcome for label in labels.values() for outcome in label.outcomes}
-    codes_only = spec.settings.any_code_counts and spec.source == "mimic"
+    settings = spec.settings
     windows = [label.days or 0 for label in labels.values() if _TIMED & {*label.outcomes}]
     run_sql(
         db,
         FOLDER / "followed.sql",
         source=spec.source,
         longest_window=max(windows, default=0),
-        any_code_counts=codes_only,
+        any_code_counts=settings.any_code_counts,
+        coded_events=settings.coded_events or settings.any_code_counts,
     )
-    timed = wanted - _TIMED if codes_only else wanted
+    timed = wanted - _TIMED if settings.any_code_counts else wanted
     for name, outcomes in _FILES[spec.source].items():
-        if wanted & set(_codes()) if outcomes is None else timed & outcomes:
+        needed = wanted & set(_codes()) if outcomes is None else timed & outcomes
+        if needed and (name != "kdigo_urine" or settings.aki_by_urine):
             run_sql(db, FOLDER / f"{name}.sql")
     for name in ("signs", "mortality", "stay", "labels"):
         run_sql(db, FOLDER / f"{name}.sql")

@@ -5,7 +5,7 @@ SELECT
     true AS in_stay, 'discharge' AS evidence,
     CASE getvariable('source')
         WHEN 'mimic' THEN date_diff('day', operated_at, discharged_at)
-        WHEN 'eicu' THEN round(date_diff('minute', operated_at, discharged_at) / 1440, 3)
+        WHEN 'eicu' THEN date_diff('minute', operated_at, discharged_at) / 1440
         ELSE stay_days
     END AS value
 FROM followed

@@ -35,6 +35,7 @@ biases:
   - No operation time exists. A long operation may have begun by the prediction time, and a few follow ICU admission.
   - Follow-up ends at hospital discharge, so these are not 30-day outcomes.
   - Complications other than kidney injury come from the ICU's problem list, which stops at unit discharge and gives the time of entry, not of onset.
+  - Kidney injury is KDIGO's, from stage 1, so it is several times commoner than its billing code. Six hours of low urine output are enough, and are common in the ICU. The table of evidence shows how many cases rest on that.
   - Hospitals feed different tables. A stay with no problem list has unknown complications.
 paper_counts: {samples: 18500}
 settings:

@@ -37,6 +37,7 @@ biases:
   - Patients admitted on the day have only earlier admissions and outpatient results as history. See the subgroup admitted_after_cut.
   - Billing codes have no time and no present-on-admission flag. A secondary code of the index stay counts as a complication, though it may have come before the operation or after the window.
   - Care at other hospitals is invisible, so readmissions and later complications are undercounted.
+  - Kidney injury is KDIGO's, from stage 1, so it is several times commoner than its billing code. Six hours of low urine output are enough, and are common in the ICU. The table of evidence shows how many cases rest on that.
   - Kidney injury is unknown without a creatinine after the operation, and those patients are the healthier ones. Urine output is charted only in the ICU.
   - A year is known only to a range of three, so neighbouring splits can overlap by up to two real years.
 paper_counts: {patients: 40000, test_samples: 6000}
@@ -52,3 +53,6 @@ paper:
     description: A billed procedure counts from the end of its date, though it is coded after discharge.
     settings: {timing: {dated_procedures: true}}
     fails: [future_blindness]
+  coded_events:
+    description: A complication needs a billing code. Timed evidence only rules out one that began before the next day.
+    settings: {coded_events: true}

@@ -34,6 +34,7 @@ biases:
   - Patients admitted on the day have only earlier admissions and outpatient results as history. See the subgroup admitted_after_cut.
   - Billing codes have no time and no present-on-admission flag. A secondary code of the index stay counts as a complication, though it may have come before the operation or after the window.
   - Care at other hospitals is invisible, so readmissions and later complications are undercounted.
+  - Kidney injury is KDIGO's, from stage 1, so it is several times commoner than its billing code. Six hours of low urine output are enough, and are common in the ICU. The table of evidence shows how many cases rest on that.
   - Kidney injury is unknown without a creatinine after the operation, and those patients are the healthier ones. Urine output is charted only in the ICU.
 paper_counts: {samples: 11475, any_complication: 4351, readmission_30d: 941, mortality: 41}
 settings:
@@ -55,3 +56,7 @@ paper:
     description: Operations are split at random, so one patient can be in both training and test.
     settings: {split: {unit: case}}
     fails: [patient_split]
+  selection_on_all_rows:
+    description: Features are selected and tuned on every row, the scored ones included.
+    settings: {select_on_all_rows: true}
+    fails: [fitted_on_training]

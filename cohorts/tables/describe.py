@@ -48,6 +48,13 @@ def _tables(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[
     headings = _divide(db, "split", by_split)
     caption = "Counts are of samples. A label's share is of those for whom it is known."
     tables = {"table_1": _wide(db, "table_1", "Table 1", caption, headings)}
+    run_sql(db, FOLDER / "evidence.sql")
+    tables["evidence"] = Table(
+        title="What the labels rest on",
+        caption="The evidence behind each 1, and the reason for each unknown.",
+        columns=["label", "state", "evidence", "samples"],
+        rows=db.fetchall(),
+    )
     return tables | _valve_tables(db) if spec.name == "vr_general" else tables
 
 

@@ -50,4 +50,5 @@ SELECT sample_id, outcome, 'observed' AS finding, true AS in_stay
 FROM followed, (SELECT DISTINCT outcome FROM outcome_codes)
 WHERE encounter_id IN (SELECT hadm_id FROM diagnoses_icd)
     AND outcome IN (SELECT outcome FROM label_outcomes)
-    AND (getvariable('any_code_counts') OR (outcome <> 'aki' AND coalesce(died_at >= counts_from, true)));
+    AND (outcome <> 'aki' OR getvariable('coded_events'))
+    AND (coalesce(died_at >= counts_from, true) OR getvariable('any_code_counts'));

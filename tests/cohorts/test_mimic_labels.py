@@ -1,0 +1,180 @@
+import pytest
+
+from tests.cohorts.patients import (
+    SPECS,
+    Built,
+    admission,
+    at,
+    bedside,
+    changed,
+    creatinine,
+    death_in_hospital,
+    diagnosis,
+    icu,
+    lab,
+    person,
+    procedure,
+)
+
+VENTILATION, ARREST = 225792, 225466
+D_ITEMS = "itemid | label | linksto \n 221906 | Norepinephrine | inputevents"
+
+
+def readmitted(day, *codes, kind="EW EMER."):
+    stay = admission(day, day + 3, stay=1, admission_type=kind)
+    return [stay, *(diagnosis(code, stay=1, seq_num=1) for code in codes)]
+
+
+def billed_earlier(day, code):
+    return [admission(day - 3, day, stay=1), diagnosis(code, stay=1)]
+
+
+def culture(day):
+    return "microbiologyevents", {"spec_type_desc": "BLOOD CULTURE", "charttime": at(day, 10)}
+
+
+def antibiotic(first, last, drug="Meropenem", route="IV"):
+    return "prescriptions", {"drug": drug, "route": route, "starttime": at(first, 11), "stoptime": at(last, 11)}
+
+
+def lactate(day, value=3):
+    return lab(50813, at(day, 12), value)
+
+
+def vasopressor(first, last):
+    return "inputevents", {"itemid": 221906, "starttime": at(first, 12), "endtime": at(last, 13)}
+
+
+DPWM = {
+    "dies on day 30, by date": ("mortality", 1, [person(dod=at(30))]),
+    "dies on day 31": ("mortality", 0, [person(dod=at(31))]),
+    "expired flag with no time": ("mortality", 1, [admission(hospital_expire_flag=1)]),
+    "dies in hospital on day 40": ("mortality", 0, [death_in_hospital(40)]),
+    "secondary code": ("vte", 1, [diagnosis("I2699")]),
+    "primary code": ("vte", None, [diagnosis("I2699", seq_num=1)]),
+    "septic embolism": ("vte", 0, [diagnosis("I2690")]),
+    "billed three weeks before": ("vte", None, [*billed_earlier(-21, "I2699"), diagnosis("I2699")]),
+    "billed three weeks before, and not again": ("vte", None, billed_earlier(-21, "I2699")),
+    "billed two years before, and again": ("vte", 1, [*billed_earlier(-700, "41519"), diagnosis("I2699")]),
+    "readmitted with it on day 25": ("vte", 1, readmitted(25, "I2699")),
+    "readmitted with it on day 35": ("vte", 0, readmitted(35, "I2699")),
+    "coded, and home the same day": ("vte", None, [admission(0, 0), diagnosis("I2699")]),
+    "dies on the day": ("vte", None, [death_in_hospital(0)]),
+    "later care of an old infarction": ("cardiac", 0, [diagnosis("41072")]),
+    "an ICD-9 code read in ICD-10": ("cardiac", 0, [diagnosis("41071", icd_version=10)]),
+    "infarction": ("cardiac", 1, [diagnosis("41071")]),
+    "arrest on day 2": ("cardiac", 1, [bedside(ARREST, at(2))]),
+    "arrest on the day": ("cardiac", None, [bedside(ARREST, at(0, 20)), diagnosis("I469")]),
+    "ventilated for the operation": ("respiratory_failure", 0, [bedside(VENTILATION, at(0, 14), at(1, 9))]),
+    "ventilated for a late operation": ("respiratory_failure", 0, [bedside(VENTILATION, at(1, 2), at(1, 9))]),
+    "ventilation charted in two parts": (
+        "respiratory_failure",
+        0,
+        [bedside(VENTILATION, at(0, 14), at(2)), bedside(VENTILATION, at(2, 0.5), at(3))],
+    ),
+    "ventilated for a second operation": (
+        "respiratory_failure",
+        0,
+        [procedure("5123"), procedure("4573", day=5), bedside(VENTILATION, at(5, 14), at(6))],
+    ),
+    "reintubated": (
+        "respiratory_failure",
+        1,
+        [bedside(VENTILATION, at(0, 14), at(0, 20)), bedside(VENTILATION, at(1, 3), at(4))],
+    ),
+    "ventilated beforehand": ("respiratory_failure", None, [bedside(VENTILATION, at(-2), at(3)), diagnosis("J9600")]),
+    "infection and lactate": ("sepsis", 1, [culture(4), antibiotic(4, 9), lactate(5)]),
+    "infection and a vasopressor": ("sepsis", 1, [culture(4), antibiotic(4, 9), vasopressor(4, 5)]),
+    "infection, and a vasopressor since surgery": ("sepsis", 0, [culture(4), antibiotic(4, 9), vasopressor(0, 5)]),
+    "infection without dysfunction": ("sepsis", 0, [culture(4), antibiotic(4, 9), lactate(5, 1.9)]),
+    "two days of antibiotic": ("sepsis", 0, [culture(4), antibiotic(4, 5), lactate(5)]),
+    "two days of antibiotic, then death": (
+        "sepsis",
+        1,
+        [culture(4), antibiotic(4, 5), lactate(5), death_in_hospital(5)],
+    ),
+    "eye drops": ("sepsis", 0, [culture(4), antibiotic(4, 9, "Erythromycin Ophth Oint", "BOTH EYES"), lactate(5)]),
+    "long prophylaxis": ("sepsis", 0, [culture(1), antibiotic(0, 6, "CefazoLIN"), lactate(1)]),
+    "prophylaxis reordered": (
+        "sepsis",
+        0,
+        [culture(1), antibiotic(0, 1, "CefazoLIN"), antibiotic(1, 6, "Cefazolin Sodium"), lactate(1)],
+    ),
+    "the operation's own lactate": ("sepsis", 0, [culture(1), antibiotic(1, 6), lactate(0)]),
+    "septic beforehand": ("sepsis", None, [culture(-1), antibiotic(-1, 6), lactate(-1), diagnosis("A419")]),
+    "one part is 1 and another unknown": ("any_complication", 1, [diagnosis("I2699"), diagnosis("A419", seq_num=1)]),
+    "all that can be assessed are 0": ("any_complication", 0, [diagnosis("A419", seq_num=1)]),
+    "none can be assessed": ("any_complication", None, [death_in_hospital(0)]),
+    "stay counts from the operation": ("los_days", 10, [admission(-9, 10)]),
+    "a death leaves the stay unknown": ("los_days", None, [death_in_hospital(3)]),
+}
+POP = {
+    "new fibrillation": ("arrhythmia", 1, [diagnosis("I4891")]),
+    "chronic fibrillation": ("arrhythmia", None, [diagnosis("I482")]),
+    "fibrillation years before": ("arrhythmia", None, [*billed_earlier(-900, "42731"), diagnosis("I4891")]),
+    "chronic heart failure": ("heart_failure", 0, [diagnosis("I5022")]),
+    "acute heart failure": ("heart_failure", 1, [diagnosis("I5023")]),
+    "delirium only at readmission": ("delirium", 0, readmitted(20, "F05")),
+    "a rise only after discharge": ("kidney_failure", 0, [creatinine(at(d), c) for d, c in ((8, 1), (9, 1), (12, 3))]),
+    "dies at home on the day of discharge": ("mortality", 0, [person(dod=at(10))]),
+    "back 30 days after discharge": ("readmission_30d", 1, readmitted(40)),
+    "back after 31 days": ("readmission_30d", 0, readmitted(41)),
+    "back as planned": ("readmission_30d", 0, readmitted(20, kind="ELECTIVE")),
+    "an overlapping admission": ("readmission_30d", 0, readmitted(9)),
+    "only survivors come back": ("readmission_30d", None, [death_in_hospital(3), *readmitted(4)]),
+}
+
+
+def patients(cases):
+    return {name: facts for name, (_, _, facts) in cases.items()}
+
+
+@pytest.fixture(scope="module")
+def dpwm():
+    icu_next_day = {"ICU next day": [icu(at(1, 2), at(2))], "ICU on day 2": [icu(at(2), at(3)), admission(0, 9)]}
+    return Built(changed("dpwm_mimic", split={"method": "stratified"}), patients(DPWM) | icu_next_day, d_items=D_ITEMS)
+
+
+@pytest.fixture(scope="module")
+def pop():
+    return Built(SPECS["pop_mimic"], patients(POP))
+
+
+@pytest.mark.parametrize("name", DPWM)
+def test_dpwm_label(dpwm, name):
+    label, expected, _ = DPWM[name]
+    assert dpwm[name][f"label_{label}"] == expected
+
+
+@pytest.mark.parametrize("name", POP)
+def test_pop_label(pop, name):
+    label, expected, _ = POP[name]
+    assert pop[name][f"label_{label}"] == expected
+
+
+def test_outcomes_give_onset_evidence_and_the_label_as_counted_to_discharge(dpwm):
+    def row(name, label):
+        return tuple(dpwm.outcome(name, label)[key] for key in ("onset", "evidence", "follow_up_end", "in_hospital"))
+
+    assert row("readmitted with it on day 25", "vte") == (at(25, 8), "billing code of a readmission", at(31), 0)
+    assert row("secondary code", "vte") == (None, "billing code", at(31), 1)
+    assert row("primary code", "vte") == (None, "primary diagnosis", at(31), None)
+    assert row("dies in hospital on day 40", "mortality") == (None, None, at(31), 1)
+    assert row("a death leaves the stay unknown", "vte") == (None, None, at(3, 12), 0)
+    assert dpwm.outcomes.height == dpwm.samples.height * len(dpwm.summary.labels)
+
+
+def test_subgroups(dpwm):
+    groups = [(dpwm[n]["group_postoperative_icu"], dpwm[n]["group_admitted_after_cut"]) for n in dpwm.ids if "ICU" in n]
+    assert groups == [("yes", "no"), ("no", "yes")]
+
+
+def test_the_papers_codes_count_chronic_and_presenting_conditions():
+    cases = {"chronic": [diagnosis("I482")], "primary": [diagnosis("N179", seq_num=1)]}
+    cases["uncoded"] = [creatinine(at(1), 1), creatinine(at(2), 3)]
+    built = Built(SPECS["pop_mimic"].with_differences(["any_code_counts"]), cases)
+    assert [(built[n]["label_arrhythmia"], built[n]["label_kidney_failure"]) for n in cases] == [(1, 0), (0, 1), (0, 0)]
+
+
+def test_readmission_states_its_selection_bias(pop):
+    assert any("selection bias" in note for note in pop.summary.notes)

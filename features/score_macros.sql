@@ -6,8 +6,9 @@ CREATE OR REPLACE MACRO ckd_epi(creatinine, age, is_female) AS 142 * pow(0.9938,
     WHEN NOT is_female THEN pow(creatinine / 0.9, if(creatinine < 0.9, -0.302, -1.2))
 END;
 
-CREATE OR REPLACE MACRO charlson_age_points(age) AS
-    CASE WHEN age >= 80 THEN 4 WHEN age >= 70 THEN 3 WHEN age >= 60 THEN 2 WHEN age >= 50 THEN 1 WHEN age < 50 THEN 0 END;
+CREATE OR REPLACE MACRO charlson_age_points(age) AS CASE
+    WHEN age >= 80 THEN 4 WHEN age >= 70 THEN 3 WHEN age >= 60 THEN 2 WHEN age >= 50 THEN 1 WHEN age < 50 THEN 0
+END;
 
 -- In the three scores below, an unknown input scores as normal.
 CREATE OR REPLACE MACRO point(is_present) AS if(is_present, 1, 0);

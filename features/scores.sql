@@ -58,10 +58,11 @@ SELECT
     *,
     rcri(
         rcri_high_risk, has_ischaemic_heart_disease = 1, has_heart_failure = 1, has_cerebrovascular_disease = 1,
-        has_insulin_dependence = 1 OR has_diabetes + on_insulin = 2, creatinine_last
+        has_insulin_dependence = 1 OR (on_insulin = 1 AND has_diabetes + has_complicated_diabetes > 0), creatinine_last
     ) AS rcri_proxy,
     sort_logit(
-        CASE WHEN getvariable('source') = 'vitaldb' THEN asa ELSE asa_proxy END, if(emergency = 1, 'urgent', 'elective'),
+        CASE WHEN getvariable('source') = 'vitaldb' THEN asa ELSE asa_proxy END,
+        if(emergency = 1, 'urgent', 'elective'),
         sort_high_risk_specialty, sort_extra_major, has_cancer + has_metastasis > 0, age
     ) AS sort_logit_proxy,
     possum_physiology(

@@ -13,8 +13,8 @@ _POP_MEDICATIONS = [
     "opioid", "paracetamol", "proton_pump_inhibitor", "renin_angiotensin_blocker", "statin",
 ]  # fmt: skip
 _NSQIP_CONDITIONS = [
-    "ascites", "metastasis", "diabetes", "insulin_dependence", "hypertension", "heart_failure", "smoking", "copd",
-    "dialysis",
+    "ascites", "metastasis", "diabetes", "complicated_diabetes", "insulin_dependence", "hypertension",
+    "heart_failure", "smoking", "copd", "dialysis",
 ]  # fmt: skip
 _ASA = ["asa", "asa_proxy"]
 _CHARLSON = ["charlson", "charlson_proxy"]

@@ -12,8 +12,6 @@ from periop.sources.operations import procedure_groups
 from periop.sources.schema import Source
 from periop.warehouse import Connection, count_rows, run_sql
 
-__all__ = ["create_features", "feature_codes"]
-
 FOLDER = Path(__file__).parent
 BATCH = 8192  # samples at a time, so that their aggregates fit in memory
 

@@ -59,7 +59,8 @@ WITH latest AS (
     JOIN code_summaries USING (code)
     GROUP BY ALL
 ), categories AS (
-    PIVOT latest ON feature IN (sex, ethnicity, procedure_group, operation, operation_type, department, ecg, lung_function)
+    PIVOT latest
+    ON feature IN (sex, ethnicity, procedure_group, operation, operation_type, department, ecg, lung_function)
     USING max(category) GROUP BY sample_id
 ), stays AS (
     SELECT

@@ -38,12 +38,12 @@ END;
 CREATE OR REPLACE MACRO snake_case(text) AS trim(regexp_replace(lower(text), '[^a-z0-9]+', '_', 'g'), '_');
 
 CREATE OR REPLACE MACRO rhythm_code(text) AS 'vital/rhythm/' || CASE
-    WHEN regexp_matches(text, '(?i)atrial (fibrillation|flutter)') THEN 'atrial_fibrillation'
-    WHEN regexp_matches(text, '(?i)paced|pacemaker') THEN 'paced'
-    WHEN regexp_matches(text, '(?i)block') THEN 'conduction_block'
-    WHEN regexp_matches(text, '(?i)premature') THEN 'ectopic'
-    WHEN regexp_matches(text, '(?i)sinus') THEN 'sinus'
-    ELSE 'other'
+    WHEN contains(lower(text), 'atrial f') THEN 'atrial_fibrillation'  -- or flutter
+    WHEN contains(lower(text), 'pace') THEN 'paced'
+    WHEN contains(lower(text), 'block') THEN 'conduction_block'
+    WHEN contains(lower(text), 'premature') THEN 'ectopic'
+    WHEN contains(lower(text), 'sinus') THEN 'sinus'
+    WHEN text IS NOT NULL THEN 'other'
 END;
 
 -- For a relation of distinct (drug, route): a row per class of the drug, or one under its own name if it has none.

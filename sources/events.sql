@@ -1,4 +1,6 @@
 -- Grain: one row per candidate event of any raw table, with the columns that its view omits filled in as null.
+-- Every reason to leave a row out goes into `fault`: given several filters, DuckDB expects so few rows that it
+-- would build its hash tables on the events rather than stream them.
 CREATE OR REPLACE VIEW candidate_events AS
 SELECT * REPLACE (
     CASE WHEN fault IS NOT NULL THEN fault

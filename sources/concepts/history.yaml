@@ -2,7 +2,10 @@
 # What could have happened during the stay itself (an embolism, respiratory failure, a recent infarct) is not here.
 hypertension: [Hypertension Requiring Treatment/]
 angina: [/Angina/]
-coronary_revascularisation: [CABG - date unknown, CABG - remote, CABG - within 2, CABG - within 5, intervention - remote]
+coronary_revascularisation: [
+  CABG - date unknown, CABG - remote, CABG - within 2, CABG - within 5,
+  intervention - date unknown, intervention - remote, intervention - within 2, intervention - within 5,
+]
 infarction: [MI - date unknown, MI - remote, MI - within 2 years, MI - within 5 years, Myocardial Infarction/multiple]
 heart_failure: [/Congestive Heart Failure/]
 atrial_fibrillation: [atrial fibrillation - chronic]

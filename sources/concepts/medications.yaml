@@ -3,14 +3,14 @@
 
 # Words in a name or route that mean a form which is not systemic therapy. Such a drug has no class.
 local: [
-  bupivacaine, catheter, cream, crrt, dialys, dwell, ear, ears, enema, eye, eyes, flush, gel, hemodialysis, iabp, id,
-  impella, infiltration, intercatheter, intradermal, irr, irrigation, lidocaine, lock, lotion, nare, nares, nas, nasal,
-  nostril, nu, od, oint, ointment, ophth, ophthalmic, os, otic, ou, periphnerve, priming, rinse, swish, top, topical,
-  tp, vg,
+  bupivacaine, catheter, cream, crrt, dialys, dialysis, dwell, ear, ears, enema, eye, eyes, flush, gel, hemodialysis,
+  iabp, id, impella, infiltration, intercatheter, intradermal, irr, irrigation, lidocaine, lock, lotion, nare, nares,
+  nas, nasal, nostril, nu, od, oint, ointment, ophth, ophthalmic, os, otic, ou, periphnerve, priming, rinse, swish,
+  top, topical, tp, vg,
 ]
 
 # Words that mean inhalation. They rule out every class but those marked `inhaled`.
-inhaled: [ih, inh, inhalation, inhale, inhaler, inhl, neb, nebu, nebulization, nebulizer, svn]
+inhaled: [ih, inh, inhalation, inhale, inhaled, inhaler, inhl, neb, nebu, nebulization, nebulizer, svn]
 
 classes:
   beta_blocker:
@@ -71,8 +71,8 @@ classes:
     hicl: [2812, 35604, 35915, 37792]
   antiplatelet:
     names: [
-      aspirin, brilinta, cangrelor, cilostazol, clopidogrel, dipyridamole, ecotrin, eptifibatide, plavix, prasugrel,
-      ticagrelor, tirofiban,
+      aspir, aspirin, brilinta, cangrelor, cilostazol, clopidogrel, dipyridamole, ecotrin, eptifibatide, plavix,
+      prasugrel, ticagrelor, tirofiban,
     ]
     hicl: [1794, 1820, 11792, 17539, 36694, 37328, 38328]
   insulin:

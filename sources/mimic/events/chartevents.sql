@@ -1,5 +1,6 @@
 -- Grain: one event per ICU observation of an item in the dictionary, or of the heart rhythm (220048).
 -- Available: at the later of charttime and storetime.
+-- The rhythm is read apart: a second scan costs less than decoding the text of every other item.
 CREATE OR REPLACE VIEW chartevents_events AS
 SELECT
     subject_id AS timeline_id, hadm_id AS encounter_id, charttime AS time,

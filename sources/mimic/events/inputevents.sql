@@ -1,7 +1,7 @@
 -- Grain: one event per ICU infusion or bolus, and class of its drug.
 -- Available: at the later of starttime and storetime. endtime, amount and status describe the finished infusion.
 CREATE OR REPLACE TABLE input_drugs AS
-WITH labels AS (SELECT DISTINCT label AS drug, '' AS route FROM d_items WHERE itemid IN (SELECT itemid FROM inputevents))
+WITH labels AS (SELECT DISTINCT label AS drug, '' AS route FROM d_items SEMI JOIN inputevents USING (itemid))
 SELECT itemid, code FROM drug_codes(labels, 'mimic') JOIN d_items ON label = drug;
 
 CREATE OR REPLACE VIEW inputevents_events AS

@@ -27,7 +27,7 @@ WITH cases AS (
     SELECT caseid, assessed AS seconds, unnest(list_filter([
         CASE WHEN preop_htn = 1 THEN 'diagnosis/vitaldb/hypertension' END,
         CASE WHEN preop_dm = 1 THEN 'diagnosis/vitaldb/diabetes' END,
-        CASE WHEN preop_ecg IS NOT NULL THEN rhythm_code(preop_ecg) END,
+        rhythm_code(preop_ecg),
         'diagnosis/lung_function/' || snake_case(preop_pft)
     ], lambda finding: finding IS NOT NULL)) AS code
     FROM cases
@@ -39,5 +39,6 @@ WITH cases AS (
     UNION ALL BY NAME
     SELECT caseid, opstart AS seconds, 'encounter/surgery_start' AS code FROM cases
 )
-SELECT caseid AS timeline_id, caseid AS encounter_id, at_second(seconds) AS time, time AS available_at, code, value, fault
+SELECT
+    caseid AS timeline_id, caseid AS encounter_id, at_second(seconds) AS time, time AS available_at, code, value, fault
 FROM facts;

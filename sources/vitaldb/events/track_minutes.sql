@@ -4,7 +4,8 @@ CREATE OR REPLACE VIEW track_minutes_events AS
 WITH statistics AS (
     SELECT
         caseid, minute_end, code, concept,
-        CASE split_part(item, ' ', 2) WHEN 'std' THEN std WHEN 'min' THEN min WHEN 'max' THEN max ELSE mean END AS number
+        CASE split_part(item, ' ', 2) WHEN 'std' THEN std WHEN 'min' THEN min WHEN 'max' THEN max ELSE mean END
+            AS number
     FROM track_minutes JOIN concept_items AS concept ON track = split_part(item, ' ', 1)
     WHERE caseid IN (FROM timelines)
 )

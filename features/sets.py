@@ -6,7 +6,8 @@ proxy, it has exactly one.
 
 from periop.features.conditions import conditions
 
-_POP_BASE = ["patient_risk_proxy", "procedure_risk"]
+# POP's patient risk stands in for ASA, so the real class joins it where that is recorded.
+_POP_BASE = ["patient_risk_proxy", "asa", "procedure_risk"]
 _POP_LABS = ["haemoglobin", "albumin", "creatinine", "urea_nitrogen", "inr", "platelets", "aptt"]  # eGFR is the eighth
 _POP_MEDICATIONS = [
     "antibiotic", "anticoagulant", "antiplatelet", "beta_blocker", "corticosteroid", "diuretic", "insulin", "nsaid",

@@ -15,7 +15,8 @@ MIMIC_TITLES = Path(__file__).with_name("mimic_titles.sql")
 def describe_codes(db: Connection, source: Source, relation: str) -> pl.DataFrame:
     """`code`, `category`, `description`, `unit` and `source_ids` of each code in `relation`. Needs the raw tables."""
     rows = [{"code": c.code, "unit": c.unit, "source_ids": c.items(source)} for c in concepts() if c.items(source)]
-    create_table(db, "concept_meanings", [*rows, {"code": "demographic/age", "unit": "years", "source_ids": []}])
+    rows.append({"code": "demographic/age", "unit": "years", "source_ids": []})
+    create_table(db, "concept_meanings", rows)
     titles = MIMIC_TITLES.read_text(encoding="utf-8") if source == "mimic" else "SELECT '' AS code, '' AS title"
     return db.sql(f"""
         SELECT

@@ -1,6 +1,6 @@
 """The dictionary as SQL tables, and the check that a dump's item ids mean what the dictionary says."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import pyarrow as pa
 
@@ -9,7 +9,7 @@ from periop.sources.concepts.dictionary import concepts, medications, word_lists
 from periop.sources.schema import Source
 from periop.warehouse import Connection
 
-Row = dict[str, object]
+Row = Mapping[str, object]
 
 
 def create_lookups(db: Connection, source: Source) -> None:
@@ -22,7 +22,7 @@ def create_lookups(db: Connection, source: Source) -> None:
     create_table(db, "history_paths", _pairs(word_lists("history"), "condition", "part"))
 
 
-def create_table(db: Connection, name: str, rows: list[Row]) -> None:
+def create_table(db: Connection, name: str, rows: Sequence[Row]) -> None:
     db.register("_rows", pa.Table.from_pylist(rows))
     db.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _rows")
     db.unregister("_rows")

@@ -1,6 +1,7 @@
 """Materialising the benchmark's assets on the workers."""
 
 import json
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from threading import Event
 
 import dagster as dg
 from celery import Celery
-from celery.exceptions import WorkerLostError
+from celery.exceptions import DuplicateTaskNameWarning, WorkerLostError
 from dagster_celery import celery_executor
 from kombu.exceptions import OperationalError
 from rich.status import Status
@@ -27,6 +28,7 @@ SECONDS_TO_ANSWER = 15  # a worker that is silent for longer is taken for dead
 
 def materialise_on_workers(settings: Settings, cohorts: list[str], models: list[str]) -> None:
     """If a worker is lost, the run starts again, and skips all that was finished."""
+    warnings.simplefilter("ignore", DuplicateTaskNameWarning)  # Dagster registers its task anew for each step
     out = settings.run().out
     url = broker_url(out)
     app = Celery(broker=url, backend=url)

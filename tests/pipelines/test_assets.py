@@ -1,0 +1,89 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import dagster as dg
+import pytest
+import yaml
+
+from periop.pipelines.assets.releases import CHECKS
+from periop.pipelines.definitions import definitions, defs
+from periop.pipelines.settings import Settings
+
+ROOT = Path(__file__).parents[2]
+
+
+def materialise(settings, *keys, upstream=False):
+    """As the UI's button does: any selection of the assets, in a run of its own."""
+    selection = dg.AssetSelection.assets(*keys)
+    return dg.materialize(
+        definitions(settings).assets,
+        selection=selection.upstream() if upstream else selection,
+        resources={"settings": settings},
+        raise_on_error=False,
+    )
+
+
+def failure(result):
+    (event,) = result.get_step_failure_events()
+    return event.step_failure_data.user_failure_data.description
+
+
+def test_the_definitions_load_and_every_check_blocks():
+    dg.Definitions.validate_loadable(defs)
+    checks = [check for asset in defs.assets for check in asset.check_specs]
+    assert all(check.blocking for check in checks)
+    assert {check.name for check in checks} == {*CHECKS, "fitted_on_training"}
+    assert all(spec.description for asset in defs.assets for spec in asset.specs)
+
+
+def test_a_cohort_shows_its_attrition_and_every_check(hospital, tmp_path):
+    settings = Settings(mimic=str(hospital / "mimic"), out=str(tmp_path), protocol="paper")
+    result = materialise(settings, "vr_pred/release", upstream=True)
+    assert result.success
+    shown = {
+        e.asset_key.to_user_string(): e.materialization.metadata for e in result.get_asset_materialization_events()
+    }
+    assert "| Criterion | Removed |" in shown["vr_pred/cohort"]["attrition"].value
+    assert shown["vr_pred/release"]["dagster/row_count"].value == shown["vr_pred/cohort"]["dagster/row_count"].value > 0
+    assert shown["vr_pred/release"]["version"].value.startswith("synthetic-paper-")
+    checks = {check.check_name: check for check in result.get_asset_check_evaluations()}
+    assert set(checks) == set(CHECKS)
+    assert not checks["future_blindness"].passed and checks["future_blindness"].severity == dg.AssetCheckSeverity.WARN
+
+
+def test_a_failed_release_is_not_published_or_trained_on_in_any_later_run(hospital, leaky_cohorts, tmp_path):
+    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path / "out"), cohorts=str(leaky_cohorts))
+    sql = leaky_cohorts / "leaky.sql"
+    leaky = sql.read_text()
+    sql.write_text(leaky.replace("surgery_ended_at", "operated_at"))
+    assert materialise(settings, "leaky/release", upstream=True).success  # an older, good release must not stand in
+    sql.write_text(leaky)
+
+    whole = materialise(settings, "leaky/nsqip_lr", upstream=True)
+    assert "prediction_time" in [check.check_name for check in whole.get_asset_check_evaluations() if not check.passed]
+    assert "prediction_time" in failure(whole)
+    assert "prediction_time" in failure(materialise(settings, "leaky/release"))
+    for later in ("leaky/nsqip_lr", "leaky/scores"):
+        assert "No release of leaky has passed its checks" in failure(materialise(settings, later))
+    assert len(list((tmp_path / "out/releases/leaky").glob("*/"))) == 1
+    assert not (tmp_path / "out/scores").exists()
+
+
+def test_a_wrong_folder_fails_with_its_own_message(tmp_path):
+    result = materialise(Settings(mimic=str(tmp_path / "nowhere"), out=str(tmp_path)), "staged/mimic")
+    assert "nowhere does not exist" in failure(result)
+
+
+@pytest.mark.parametrize("file", [".dagster/dagster.yaml", "dagster.yaml"])
+def test_dagster_dev_has_telemetry_off_with_or_without_a_home(file):
+    assert yaml.safe_load((ROOT / file).read_text())["telemetry"] == {"enabled": False}
+
+
+def test_importing_periop_turns_telemetry_off_whatever_the_environment_says():
+    names = {"DAGSTER_DISABLE_TELEMETRY": "1", "GX_ANALYTICS_ENABLED": "false"}
+    code = "import json, os, periop; print(json.dumps(dict(os.environ)))"
+    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | dict.fromkeys(names, "true"))
+    assert names.items() <= json.loads(printed).items()

@@ -110,6 +110,5 @@ def _label_notes(
         yield f"{name} is cut on the training split: 0 up to {short:g} days, 1 up to {medium:g}, 2 beyond."
     if any("readmission" in label.outcomes for label in labels.values()):
         yield READMISSION_BIAS
-    if "icu_merges" in counts:
-        hours = spec.settings.icu_merge_hours
+    if "icu_merges" in counts and (hours := spec.settings.icu_merge_hours):
         yield f"ICU stays under {hours:g} hours apart are one stay. Merges: {counts['icu_merges']:,}."

@@ -81,17 +81,17 @@ class SplitSettings(Frozen):
     unit: Literal["patient", "case"] = "patient"
     stratify: tuple[Name, ...] = ()
     """Columns of `samples` to balance, such as label_mortality."""
-    seed: int = Field(0, ge=0, lt=2**31)
-    repeats: int = Field(1, ge=1, le=100)
-    folds: int = Field(5, ge=3, le=100)
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    repeats: int = Field(default=1, ge=1, le=100)
+    folds: int = Field(default=5, ge=3, le=100)
 
 
 class Settings(Frozen):
     timing: Timing = Timing()
     window: dict[Category, Annotated[int, Field(gt=0, le=36500)]] = {}
     """How many days back each category of events is kept. A category left out is kept whole."""
-    icu_merge_hours: float = Field(4, ge=0, le=168)
-    hours_before_icu: float = Field(6, ge=0, le=168)
+    icu_merge_hours: float = Field(default=4, ge=0, le=168)
+    hours_before_icu: float = Field(default=6, ge=0, le=168)
     """eICU's prediction time, as it records no operation time."""
     aki_by_urine: bool = True
     coded_events: bool = False

@@ -16,7 +16,7 @@ class Table(BaseModel):
     title: str
     caption: str = ""
     columns: list[str]
-    rows: list[list[str | int | float | None]]
+    rows: list[tuple[str | int | float | None, ...]]
 
 
 class CohortSummary(BaseModel):

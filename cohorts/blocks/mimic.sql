@@ -21,8 +21,10 @@ WHERE is_operation;
 -- Grain: one row per admission. Its operation is its first, and the gravest of that day.
 CREATE TABLE encounters AS
 WITH hospital_deaths AS (
-    -- The flag can be set with no time.
-    SELECT subject_id, min(coalesce(deathtime, dischtime)) AS died_at
+    -- The flag can be set with no time, and a time of 00:00 is only a date, so the discharge stands in for both.
+    SELECT subject_id, min(CASE
+        WHEN deathtime IS NULL OR deathtime = date_trunc('day', dischtime) THEN dischtime ELSE deathtime
+    END) AS died_at
     FROM admissions
     WHERE hospital_expire_flag = 1 OR deathtime IS NOT NULL
     GROUP BY subject_id

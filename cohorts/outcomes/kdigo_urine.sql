@@ -45,4 +45,5 @@ END AS stage
 FROM windows JOIN weights USING (sample_id)
 WHERE span_6h IS NOT NULL;
 
-INSERT INTO signs SELECT sample_id, 'aki', time, 'urine output, stage ' || stage, stage FROM urine_stages WHERE stage > 0;
+INSERT INTO signs
+SELECT sample_id, 'aki', time, 'urine output, stage ' || stage, stage FROM urine_stages WHERE stage > 0;

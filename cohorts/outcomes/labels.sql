@@ -23,7 +23,8 @@ WITH parts AS (
         least(coalesce(window_end, stay_end), died_at) AS follow_up_end,
         min(evidence) FILTER (finding = 'present') AS ruled_out_by,
         CASE WHEN ruled_out_by IS NULL THEN max(finding = 'event') FILTER (in_window) END AS happened,
-        CASE WHEN ruled_out_by IS NULL THEN max(finding = 'event') FILTER (in_stay) END AS happened_in_hospital,
+        CASE WHEN ruled_out_by IS NULL THEN max(finding = 'event') FILTER (in_stay AND outcome <> 'los_days') END
+            AS happened_in_hospital,
         -- Timed evidence of the stay comes first, then the stay's untimed codes, then whatever followed it.
         min({later: NOT in_stay, time: time, evidence: evidence}) FILTER (is_event) AS first_event,
         max(value) FILTER (is_event) AS value

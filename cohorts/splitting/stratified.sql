@@ -16,7 +16,11 @@ SELECT sample_id, CASE getvariable('method')
     WHEN 'none' THEN 'all'
     WHEN 'external' THEN 'test'
     WHEN 'temporal' THEN period_split
-    ELSE CASE WHEN place % 20 IN (1, 8, 14) THEN 'test' WHEN place % 20 IN (3, 10, 17) THEN 'validation' ELSE 'train' END
+    ELSE CASE
+        WHEN place % 20 IN (1, 8, 14) THEN 'test'
+        WHEN place % 20 IN (3, 10, 17) THEN 'validation'
+        ELSE 'train'
+    END
 END AS split
 FROM places JOIN eligible USING (sample_id)
 WHERE draw = -1;

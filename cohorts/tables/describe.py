@@ -106,8 +106,12 @@ def _wide(db: Connection, file: str, title: str, caption: str, headings: list[st
     cells: dict[str, dict[str, str]] = {}
     for _, characteristic, heading, cell in db.fetchall():
         cells.setdefault(characteristic, {})[heading] = cell
-    rows = [[characteristic, *map(row.get, headings)] for characteristic, row in cells.items()]
-    return Table(title=title, caption=caption, columns=["characteristic", *headings], rows=rows)
+    return Table(
+        title=title,
+        caption=caption,
+        columns=["characteristic", *headings],
+        rows=[(characteristic, *map(row.get, headings)) for characteristic, row in cells.items()],
+    )
 
 
 def _curve(db: Connection, label: str, days: list[int], title: str, caption: str) -> Table:

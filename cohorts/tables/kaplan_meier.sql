@@ -20,11 +20,13 @@ WITH durations AS (
         coalesce(max(at_risk) FILTER (day >= shown_day), 0) AS at_risk,
         coalesce(sum(events) FILTER (day <= shown_day), 0)::BIGINT AS events_so_far,
         product(if(day <= shown_day, 1 - events / at_risk, 1) ORDER BY day) AS free,
-        sum(if(day <= shown_day AND events < at_risk, events / at_risk / (at_risk - events), 0) ORDER BY day) AS variance
+        sum(if(day <= shown_day AND events < at_risk, events / at_risk / (at_risk - events), 0) ORDER BY day)
+            AS variance
     FROM steps, unnest(getvariable('days')) AS _(shown_day)
     GROUP BY heading, shown_day
 ), widths AS (
-    SELECT *, CASE WHEN free > 0 AND free < 1 THEN exp(-1.959964 * sqrt(variance) / ln(free)) END AS width FROM estimates
+    SELECT *, CASE WHEN free > 0 AND free < 1 THEN exp(-1.959964 * sqrt(variance) / ln(free)) END AS width
+    FROM estimates
 )
 SELECT
     heading, shown_day, at_risk, events_so_far,

@@ -1,7 +1,9 @@
 -- Grain: one row per characteristic and column of a Table 1, over `described(sample_id, heading)`.
 -- A label's share is of the samples for which it is known.
 WITH members AS (
-    FROM described JOIN main.samples USING (sample_id) JOIN (SELECT sample_id, age, emergency FROM eligible) USING (sample_id)
+    FROM described
+    JOIN main.samples USING (sample_id)
+    JOIN (SELECT sample_id, age, emergency FROM eligible) USING (sample_id)
 ), sizes AS (
     SELECT heading, count(*) AS size FROM members GROUP BY heading
 ), levels AS (
@@ -19,7 +21,8 @@ SELECT 1, 'Samples', heading, format('{:,}', size) FROM sizes
 UNION ALL
 SELECT 2, 'Patients', heading, format('{:,}', count(DISTINCT subject_id)) FROM members GROUP BY heading
 UNION ALL
-SELECT 3, 'Age, median (quartiles)', heading, spread(quantile_cont(age, [0.25, 0.5, 0.75])) FROM members GROUP BY heading
+SELECT 3, 'Age, median (quartiles)', heading, spread(quantile_cont(age, [0.25, 0.5, 0.75]))
+FROM members GROUP BY heading
 UNION ALL
 SELECT 4, 'Emergency', heading, share(count(*) FILTER (emergency), count(emergency)) FROM members GROUP BY heading
 UNION ALL

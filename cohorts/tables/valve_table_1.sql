@@ -16,13 +16,16 @@ WITH conditions(place, name, icd9, icd10) AS (VALUES
         date_diff('minute', stay.admitted_at, stay.discharged_at) / 1440 AS days
     FROM members JOIN encounters AS stay USING (subject_id)
 ), billed AS MATERIALIZED (
-    SELECT heading, sample_id, icd_code, icd_version FROM stays JOIN diagnoses_icd ON hadm_id = encounter_id WHERE so_far
+    SELECT heading, sample_id, icd_code, icd_version
+    FROM stays JOIN diagnoses_icd ON hadm_id = encounter_id WHERE so_far
 ), matches AS (
     SELECT icd_code, icd_version, name
     FROM (SELECT DISTINCT icd_code, icd_version FROM billed)
     JOIN conditions ON regexp_matches(icd_code, '^(' || if(icd_version = 9, icd9, icd10) || ')')
 ), affected AS (
-    SELECT heading, name, count(DISTINCT sample_id) AS n FROM billed JOIN matches USING (icd_code, icd_version) GROUP BY ALL
+    SELECT heading, name, count(DISTINCT sample_id) AS n
+    FROM billed JOIN matches USING (icd_code, icd_version)
+    GROUP BY ALL
 ), sizes AS (
     SELECT heading, count(*) AS size FROM members GROUP BY heading
 )
@@ -52,5 +55,6 @@ SELECT 23, 'Days of the operation''s admission, median (5th to 95th centile)', h
     spread(quantile_cont(days, [0.05, 0.5, 0.95]))
 FROM stays WHERE encounter_id = sample_id GROUP BY heading
 UNION ALL
-SELECT 24, 'Death in hospital', heading, share(count(*) FILTER (died_in_hospital), count(*)) FROM members GROUP BY heading
+SELECT 24, 'Death in hospital', heading, share(count(*) FILTER (died_in_hospital), count(*))
+FROM members GROUP BY heading
 ORDER BY ALL

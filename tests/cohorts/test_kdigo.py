@@ -93,7 +93,7 @@ def test_a_code_stands_in_where_there_is_no_creatinine(built):
 
 
 def test_the_summary_counts_what_each_label_rests_on(built):
-    rows = {tuple(row[:3]): row[3] for row in built.summary.tables["evidence"].rows}
+    rows = {row[:3]: row[3] for row in built.summary.tables["evidence"].rows}
     assert (rows["aki", "1", "urine output"], rows["aki", "unknown", "chronic condition"]) == (6, 2)
 
 

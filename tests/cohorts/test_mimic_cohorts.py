@@ -148,17 +148,17 @@ def test_vr_general_describes_its_patients_by_icu_readmission():
         },
     )
     tables = built.summary.tables
-    rows = {row[0]: row[1:] for name in ("valve_table_1", "complications") for row in tables[name].rows}
+    rows = {row[0]: list(row[1:]) for name in ("valve_table_1", "complications") for row in tables[name].rows}
     assert tables["complications"].columns[1:] == ["all", "one ICU stay", "ICU readmission"]
     assert rows["Stroke"] == ["1 (25.0%)", "0 (0.0%)", "1 (33.3%)"]
     assert rows["Endocarditis"] == ["0 (0.0%)"] * 3  # it was the reason for the operation
     assert rows["Diabetes mellitus"] == ["1 (25.0%)", "1 (100.0%)", "0 (0.0%)"]
     assert rows["Hospital admissions"] == ["5", "1", "4"]
-    survival = {tuple(row[:2]): row[2:] for row in tables["survival"].rows}
+    survival = {row[:2]: list(row[2:]) for row in tables["survival"].rows}
     assert survival["all", 7] == [4, 1, 0.75, 0.1279, 0.9605]  # 0.75 ^ exp(+-1.96 * sqrt(1 / 12) / ln 0.75)
     assert survival["ICU readmission", 365][:3] == [1, 2, 0.3333]
     # The death at home censors, so one of the two left at risk comes back.
-    assert [row[2:5] for row in tables["readmission"].rows if row[:2] == ["all", 100]] == [[1, 1, 0.5]]
+    assert [row[2:5] for row in tables["readmission"].rows if row[:2] == ("all", 100)] == [(1, 1, 0.5)]
     assert (built.summary.counts["aortic"], built.summary.counts["mitral"]) == (3, 1)
     assert built.samples["prediction_time"].null_count() == 4
     assert set(built.samples["split"]) == {"all"} and built.folds.is_empty()

@@ -50,6 +50,7 @@ DPWM = {
     "dies on day 31": ("mortality", 0, [person(dod=at(31))]),
     "expired flag with no time": ("mortality", 1, [admission(hospital_expire_flag=1)]),
     "dies in hospital on day 40": ("mortality", 0, [death_in_hospital(40)]),
+    "admitted and dead in a day, timed 00:00": ("mortality", 1, [admission(0, 0, deathtime=at(0))]),
     "secondary code": ("vte", 1, [diagnosis("I2699")]),
     "primary code": ("vte", None, [diagnosis("I2699", seq_num=1)]),
     "septic embolism": ("vte", 0, [diagnosis("I2690")]),
@@ -174,6 +175,11 @@ def test_the_papers_codes_count_chronic_and_presenting_conditions():
     cases["uncoded"] = [creatinine(at(1), 1), creatinine(at(2), 3)]
     built = Built(SPECS["pop_mimic"].with_differences(["any_code_counts"]), cases)
     assert [(built[n]["label_arrhythmia"], built[n]["label_kidney_failure"]) for n in cases] == [(1, 0), (0, 1), (0, 0)]
+
+
+def test_labels_do_not_change_with_when_facts_count_as_known(pop):
+    leaky = Built(SPECS["pop_mimic"].with_differences(["event_time", "index_diagnoses"]), patients(POP))
+    assert leaky.outcomes.sort("sample_id", "label").equals(pop.outcomes.sort("sample_id", "label"))
 
 
 def test_readmission_states_its_selection_bias(pop):

@@ -65,7 +65,9 @@ def test_the_demo_has_five_valve_replacements_and_no_repair_among_them(build, mi
 def test_vr_pred_traces(build, mimic):
     def traced(row):
         stays = mimic.icu_stays(*ids(row))
-        return {"prediction_time": stays[0][1], "icu_readmission": int(len(stays) > 1)}
+        back = int(len(stays) > 1)
+        either = max(back, int(mimic.admission(*ids(row))["hospital_expire_flag"]))
+        return {"prediction_time": stays[0][1], "icu_readmission": back, "icu_readmission_or_death": either}
 
     assert disagreements(build("vr_pred")[1], traced) == []
 
@@ -77,9 +79,9 @@ def test_dpwm_mimic_traces(build, mimic):
     assert all(summary.counts[label] for label in ("mortality", "aki", "sepsis", "cardiac", "respiratory_failure"))
 
 
-def test_pop_mimic_readmission_traces(build, mimic):
+def test_pop_mimic_traces(build, mimic):
     summary, samples, *_ = build("pop_mimic")
-    assert disagreements(samples, lambda row: {"readmission_30d": mimic.readmission(*ids(row))}) == []
+    assert disagreements(samples, lambda row: mimic.pop(*ids(row))) == []
     assert summary.counts["readmission_30d"] == 4
 
 

@@ -78,6 +78,11 @@ class Mimic:
         "respiratory_failure": ("5185|5188[124]|7991", "J95[12]|J9582|J96[029]|J80|R092"),
         "vte": ("4151[139]|4534|4511[19]|45181", "I26(?!01|90)|I824|I80[12]"),
     }
+    POP_CODES: ClassVar = {
+        "arrhythmia": ("427[0134]|4260", "I4[78]|I490|I442"),
+        "delirium": ("293[01]|29011|2903|29041", "F05"),
+        "heart_failure": ("428[234][13]|5184", "I50[234][13]|I5081[13]|I9713|J810"),
+    }
     ANTIBIOTIC = (
         "(?i)cef|ceph|cillin|penem|floxacin|mycin|micin|cycline|metronid|linezolid|aztreonam|sulfameth|nitrofur"
     )
@@ -113,7 +118,7 @@ class Mimic:
 
     def dpwm(self, subject, stay):
         day = self.operation_days(subject, stay, but=("34", "45", "134"))[0]
-        [admission] = [row for row in self.admissions[subject] if row["hadm_id"] == stay]
+        admission = self.admission(subject, stay)
         left, dod = when(admission["dischtime"]), when(self.patients[subject][0]["dod"])
         start, until = day + DAY, day + 31 * DAY
         rises, judged = creatinine_rises(self.results(subject, "50912"), day, start)
@@ -147,13 +152,22 @@ class Mimic:
             "los_days": None if admission["hospital_expire_flag"] == "1" else (left - day).days,
         }
 
-    def readmission(self, subject, stay):
-        [left] = [when(row["dischtime"]) for row in self.admissions[subject] if row["hadm_id"] == stay]
-        unplanned = (
-            row for row in self.admissions[subject] if not re.match("ELECTIVE|SURGICAL", row["admission_type"])
-        )
+    def pop(self, subject, stay):
+        admission, day = self.admission(subject, stay), self.operation_days(subject, stay)[0]
+        labels = {}
+        for name, codes in self.POP_CODES.items():
+            present, in_stay, _ = self.billed(subject, admission, day, *codes, ever=name == "arrhythmia")
+            labels[name] = None if present else int(in_stay)
+        if any(row["icd_code"][:4] in ("I481", "I482") for row, other in self.codes(subject) if other is admission):
+            labels["arrhythmia"] = None
+        left = when(admission["dischtime"])
+        unplanned = (row for row in self.admissions[subject] if not re.match("ELECTIVE|SURG", row["admission_type"]))
         returns = (when(row["admittime"]) for row in unplanned)
-        return int(any(left < time and (time.date() - left.date()).days <= 30 for time in returns))
+        back = any(left < time and (time.date() - left.date()).days <= 30 for time in returns)
+        return labels | {"readmission_30d": int(back), "mortality": int(admission["hospital_expire_flag"])}
+
+    def admission(self, subject, stay):
+        return next(row for row in self.admissions[subject] if row["hadm_id"] == stay)
 
     def icu_stays(self, subject, stay):
         return sorted(
@@ -164,7 +178,7 @@ class Mimic:
         stays = {row["hadm_id"]: row for row in self.admissions[subject]}
         return [(row, stays[row["hadm_id"]]) for row in self.diagnoses[subject]]
 
-    def billed(self, subject, admission, day, icd9, icd10):
+    def billed(self, subject, admission, day, icd9, icd10, ever=False):
         present, in_stay, later = False, False, []
         for row, other in self.codes(subject):
             if not re.match(icd9 if row["icd_version"] == "9" else icd10, row["icd_code"]):
@@ -173,7 +187,7 @@ class Mimic:
                 in_stay = True
                 present |= row["seq_num"] == "1" or when(other["dischtime"]) < day + DAY
             elif other["admittime"] < admission["admittime"]:
-                present |= when(other["dischtime"]) >= day - 30 * DAY
+                present |= ever or when(other["dischtime"]) >= day - 30 * DAY
             else:
                 later.append(when(other["admittime"]))
         return present, in_stay, later

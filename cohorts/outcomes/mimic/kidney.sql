@@ -14,6 +14,8 @@ WHERE charttime BETWEEN operated_at - INTERVAL 8 DAYS AND followed_until
 INSERT INTO signs
 SELECT sample_id, 'aki', starttime, 'dialysis', 3 FROM bedside WHERE meaning = 'dialysis'
 UNION ALL
-SELECT sample_id, 'aki', least(chartdate + INTERVAL '23:59:59', if(hadm_id = encounter_id, discharged_at, NULL)), 'dialysis', 3
+SELECT
+    sample_id, 'aki', least(chartdate + INTERVAL '23:59:59', if(hadm_id = encounter_id, discharged_at, NULL)),
+    'dialysis', 3
 FROM procedures_icd JOIN followed USING (subject_id)
 WHERE if(icd_version = 9, icd_code IN ('3995', '5498'), starts_with(icd_code, '5A1D'));

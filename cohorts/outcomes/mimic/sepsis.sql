@@ -45,7 +45,9 @@ WITH orders AS MATERIALIZED (
         WHERE given.hadm_id = needed.hadm_id AND needed.day BETWEEN given.starttime::DATE AND given.stoptime::DATE
     ))
 )
-SELECT DISTINCT cultures.* FROM cultures JOIN courses USING (subject_id) WHERE goes_with_culture(starttime, taken_at, counts_from);
+SELECT DISTINCT cultures.*
+FROM cultures JOIN courses USING (subject_id)
+WHERE goes_with_culture(starttime, taken_at, counts_from);
 
 INSERT INTO signs
 WITH results AS (

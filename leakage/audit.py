@@ -87,7 +87,7 @@ def _store(room: Connection, result: object, name: str) -> None:
     room.execute("CREATE OR REPLACE TABLE features AS FROM hidden.result; DROP TABLE hidden.result")
     columns = dict(room.execute("SELECT column_name, column_type FROM (DESCRIBE features)").fetchall())
     if "INT" not in columns.get("sample_id", ""):
-        raise PeriopError(f"{name} gave no integer column sample_id. Select it from `samples`, and keep it a column.")
+        raise PeriopError(f"{name} gave no integer column sample_id. Take it from `samples` in the last SELECT.")
     if strangers := count_rows(room, "features ANTI JOIN samples USING (sample_id)"):
         raise PeriopError(f"{name} gave {strangers:,} rows whose sample_id is not in `samples`. Start from that table.")
     if repeated := count_rows(room, "(SELECT sample_id FROM features GROUP BY sample_id HAVING count(*) > 1)"):

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from periop.cohorts.spec import CohortSpec
 from periop.leakage.release_rules import DESCRIPTIVE
-from periop.leakage.result import CheckResult, verdict
-from periop.warehouse import Connection, identifier
+from periop.leakage.result import SQL, CheckResult, verdict
+from periop.warehouse import Connection, identifier, run_sql
 
 NEAR_COPY = 0.93  # balanced accuracy that the best rule must reach...
 BEYOND_DOUBT = 0.85  # ...and that its lower confidence bound must reach,
@@ -60,7 +60,8 @@ def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
         return verdict(name, {}, DESCRIPTIVE)
     columns = [column for column in db.table("features").columns if column != "sample_id"]
     found = [f"{column} is named as a label" for column in columns if column.lower().startswith("label_")]
-    labels = db.sql("SELECT COLUMNS('^label_') FROM samples JOIN features USING (sample_id) ORDER BY sample_id").pl()
+    run_sql(db, SQL / "distinct_samples.sql")
+    labels = db.sql("SELECT COLUMNS('^label_') FROM distinct_samples ORDER BY sample_id").pl()
     targets = Targets.of(labels)
     for feature in _features(db, columns) if targets.labels else ():
         for label, accuracy in near_copies(feature, targets, comparisons=len(columns) * len(targets.labels)).items():
@@ -115,7 +116,8 @@ def _questions(label: pl.Series) -> list[pl.Series]:
 def _features(db: Connection, columns: list[str]) -> Iterator[pl.Series]:
     for start in range(0, len(columns), COLUMNS_PER_READ):
         chosen = ", ".join(f"features.{identifier(column)}" for column in columns[start : start + COLUMNS_PER_READ])
-        yield from db.sql(f"SELECT {chosen} FROM features JOIN samples USING (sample_id) ORDER BY sample_id").pl()
+        query = f"SELECT {chosen} FROM features JOIN distinct_samples USING (sample_id) ORDER BY sample_id"
+        yield from db.sql(query).pl()
 
 
 def _thresholds(positives: Counts, negatives: Counts) -> tuple[Counts, Counts]:

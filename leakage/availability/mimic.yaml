@@ -1,7 +1,7 @@
 # When each staged column of MIMIC-IV could first be known. Written from the database's documentation, not from the
 # SQL in sources/. Each time is the earliest defensible one: a pipeline may wait longer, and never less.
 
-ids: [subject_id, hadm_id, stay_id, transfer_id, specimen_id, micro_specimen_id, poe_id, discontinue_of_poe_id]
+ids: [subject_id, hadm_id, stay_id, transfer_id, micro_specimen_id, poe_id, discontinue_of_poe_id]
 
 dictionaries:
   d_icd_diagnoses: [icd_code, icd_version, long_title]

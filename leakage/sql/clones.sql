@@ -1,4 +1,4 @@
--- Grain: one row per chosen sample and thing to hide, and a decoy for one sample in sixteen.
+-- Grain: one row per chosen sample and thing to hide, and a decoy for one sample in 16 (in 2, in a small cohort).
 -- Every id of a clone is the real id plus its shift, so joins within a clone work and joins between clones find
 -- nothing. Decoys are compared with nothing. They move any statistic that is taken across samples.
 -- Unless is_cloned, the samples stand for themselves.
@@ -10,7 +10,7 @@ WITH originals AS (
     UNION ALL
     SELECT *, 'everything', true FROM originals
     WHERE getvariable('is_cloned')
-    QUALIFY row_number() OVER (ORDER BY sample_id) % 16 = 1
+    QUALIFY row_number() OVER (ORDER BY sample_id) % least(2 + count(*) OVER () // 256, 16) = 1
 )
 SELECT
     *,

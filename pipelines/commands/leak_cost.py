@@ -6,6 +6,8 @@ import typer
 from periop.pipelines.commands.console import console, show_table
 from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, Profile, Vitaldb
 
+KEYS = ("label", "kind", "leak", "model", "metric")
+
 
 def leak_cost(
     cohort: Annotated[str, typer.Argument(metavar="COHORT")],
@@ -16,6 +18,7 @@ def leak_cost(
     cohorts: Cohorts = None,
     profile: Profile = "quick",
     label: Annotated[list[str] | None, typer.Option(help="Only this binary label. May be repeated.")] = None,
+    leak: Annotated[list[str] | None, typer.Option(help="Only this leak or exception. May be repeated.")] = None,
 ) -> None:
     """Measure what each leak, and each declared exception, adds to XGBoost's AUROC and AUPRC.
 
@@ -23,18 +26,18 @@ def leak_cost(
     """
     import polars as pl
 
-    from periop.benchmarks.leak_cost import measure_leak_cost
+    from periop.benchmarks.leak_cost.measure import measure_leak_cost
     from periop.pipelines.run import Run
 
     run = Run(mimic=mimic, eicu=eicu, vitaldb=vitaldb, out=out, cohorts=cohorts)
     spec = run.spec(cohort)
-    file = measure_leak_cost(spec, run.staged(spec), out, profile, labels=label)
+    file = measure_leak_cost(spec, run.staged(spec), out, profile, labels=label or (), leaks=leak or ())
     rows = [
-        (row["label"], row["kind"], row["leak"], row["metric"], *_figures(row), row["note"])
+        (*(row[key] for key in KEYS), *_figures(row), row["note"])
         for row in pl.read_parquet(file, glob=False).to_dicts()
     ]
     about = pl.read_parquet_metadata(file)
-    show_table(about["title"], ["label", "kind", "leak", "metric", "without", "with", "change", "note"], rows)
+    show_table(about["title"], [*KEYS, "without", "with", "change", "note"], rows)
     console.print(f"{about['caption']}\nWritten to {file}")
 
 

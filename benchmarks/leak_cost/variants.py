@@ -40,9 +40,11 @@ class Tables:
     samples: pl.DataFrame  # sample_id, subject_id, prediction_time and the labels
     features: pl.DataFrame
     folds: pl.DataFrame
+    selects_on_all_rows: bool
 
     def equals(self, other: "Tables") -> bool:
-        return all(frame.equals(vars(other)[name]) for name, frame in vars(self).items())
+        frames = ((self.samples, other.samples), (self.features, other.features), (self.folds, other.folds))
+        return self.selects_on_all_rows == other.selects_on_all_rows and all(a.equals(b) for a, b in frames)
 
 
 def variants(spec: CohortSpec) -> list[Variant]:
@@ -58,7 +60,7 @@ def variants(spec: CohortSpec) -> list[Variant]:
         )
         for name in spec.declared
     ]
-    listed = yaml.safe_load(Path(__file__).with_name("leak_cost_mistakes.yaml").read_text(encoding="utf-8"))
+    listed = yaml.safe_load(Path(__file__).with_name("mistakes.yaml").read_text(encoding="utf-8"))
     mistakes = [
         Variant("mistake", name, mistake.description, _with_settings(spec, mistake.settings), mistake.columns)
         for name, mistake in ((name, Mistake(**entry)) for name, entry in listed.items())
@@ -87,6 +89,7 @@ def build_tables(variant: Variant, staged: Staged, repeats: int, scratch: Path) 
             db.sql("SELECT sample_id, subject_id, prediction_time, COLUMNS('^label_') FROM samples ORDER BY 1").pl(),
             features,
             db.sql("FROM folds ORDER BY repeat, fold, sample_id").pl(),
+            spec.settings.select_on_all_rows,
         )
 
 

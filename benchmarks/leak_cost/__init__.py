@@ -1,0 +1,1 @@
+"""What each leak would have been worth."""

@@ -1,0 +1,106 @@
+"""What each leak would have been worth: the change in XGBoost's cross-validated AUROC and AUPRC when it is let in."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.build import build_release
+from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.layout import scores_folder, work_folder
+from periop.benchmarks.leak_cost.risks import FIGURES, OutOfFold, count_events, cross_validate, paired_changes
+from periop.benchmarks.leak_cost.variants import FOLDS, Variant, build_tables, variants
+from periop.benchmarks.recipe import Profile
+from periop.benchmarks.release import Release
+from periop.cohorts.spec import CohortSpec
+from periop.errors import PeriopError
+from periop.files import code_fingerprint, fingerprint, private_folder, written_aside
+from periop.sources.staging import Staged
+
+REPEATS: dict[Profile, int] = {"quick": 1, "paper": 10}
+SCHEMA = {
+    **dict.fromkeys(("label", "kind", "leak", "model", "metric"), str),
+    **dict.fromkeys(FIGURES, float),
+    **dict.fromkeys(("note", "description"), str),
+}
+
+
+def measure_leak_cost(
+    spec: CohortSpec, staged: Staged, out: Path, profile: Profile, labels: Sequence[str] = (), leaks: Sequence[str] = ()
+) -> Path:
+    """Write `tables/leak_cost.parquet` among the strict release's scores, unless it is up to date.
+
+    Without `labels`, `paper` measures every binary label and `quick` the one with the most events.
+    """
+    if spec.role != "train":
+        raise PeriopError(f"{spec.name} is never trained on, so a leak has no cost in it. Name another cohort.")
+    measured = _variants(spec.under("strict"), leaks)
+    release = build_release(spec, staged, out)
+    chosen = _labels(release, profile, labels)
+    private_folder(out / "scores")
+    file = scores_folder(out, release) / "tables" / "leak_cost.parquet"
+    code = code_fingerprint("sources", "cohorts", "features", "models", "benchmarks")
+    key = fingerprint(staged.fingerprint, profile, chosen, [variant.name for variant in measured], code)
+    if file.is_file() and pl.read_parquet_metadata(file).get("fingerprint") == key:
+        return file
+    table = pl.from_dicts(list(_rows(spec, measured, staged, profile, chosen, work_folder(out))), schema=SCHEMA)
+    about = {"title": "Leak cost", "caption": _caption(release, profile), "fingerprint": key}
+    with written_aside(file) as draft:
+        table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True).write_parquet(draft, metadata=about)
+    return file
+
+
+def _variants(spec: CohortSpec, wanted: Sequence[str]) -> list[Variant]:
+    every = variants(spec)
+    names = [variant.name for variant in every]
+    if unknown := [name for name in wanted if name not in names]:
+        raise PeriopError(f"{spec.name} has no leak {unknown[0]!r}. It has: {', '.join(names)}.")
+    return [variant for variant in every if variant.name in (wanted or names)]
+
+
+def _labels(release: Release, profile: Profile, wanted: Sequence[str]) -> list[str]:
+    binary = [label for label, kind in release.manifest.labels.items() if kind == "binary"]
+    if not binary:
+        raise PeriopError(f"{release.cohort} has no binary label, so it has no AUROC for a leak to change.")
+    if unknown := [label for label in wanted if label not in binary]:
+        raise PeriopError(f"{release.cohort} has no binary label {unknown[0]!r}. It has: {', '.join(binary)}.")
+    if wanted or profile == "paper":
+        return list(dict.fromkeys(wanted or binary))
+    return [max(binary, key=lambda label: count_events(release.all.samples, label))]
+
+
+def _rows(
+    spec: CohortSpec, measured: list[Variant], staged: Staged, profile: Profile, labels: list[str], scratch: Path
+) -> Iterator[dict[str, object]]:
+    strict = build_tables(Variant("strict", "strict", "", spec), staged, REPEATS[profile], scratch)
+
+    @cache
+    def baselines(model: str) -> dict[str, OutOfFold]:
+        return cross_validate(strict, labels, model, profile)
+
+    for variant in measured:
+        model = "pop_xgboost" if variant.spec.settings.select_on_all_rows else "xgboost"  # only POP's select
+        tables = build_tables(variant, staged, REPEATS[profile], scratch) if baselines(model) else strict
+        is_same = tables.equals(strict)
+        results = {} if is_same else cross_validate(tables, list(baselines(model)), model, profile)
+        about = {"kind": variant.kind, "leak": variant.name, "model": model, "description": variant.description}
+        for label in labels:
+            row = {"label": label, **about}
+            if label in results:
+                pair = baselines(model)[label], results[label]
+                changes = paired_changes(*(reversed(pair) if variant.kind == "exception" else pair))
+                yield from (row | change for change in changes)
+            elif is_same and label in baselines(model):
+                yield {**row, "note": "changes no sample, label, fold or feature of this data"}
+            else:
+                yield {**row, "note": f"fewer than {FEWEST_EVENTS} events or non-events, or a fold with none"}
+
+
+def _caption(release: Release, profile: Profile) -> str:
+    repeats = f"the mean of {REPEATS[profile]} repeats" if REPEATS[profile] > 1 else "one repeat"
+    return (
+        f"{'Synthetic data. ' if release.manifest.synthetic else ''}XGBoost ({profile} profile) without and with each "
+        f"leak, in {FOLDS}-fold cross-validation, {repeats}. The change has a 95% interval from a paired bootstrap by "
+        "patient, which holds the fitted models fixed. Each leak is added to strict; each exception is taken from it."
+    )

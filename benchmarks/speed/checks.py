@@ -1,0 +1,43 @@
+"""The leakage checks' share of a cold build of the MIMIC-IV cohorts. Takes the folder of a dump."""
+
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from periop.benchmarks import draft
+from periop.benchmarks.build import build_release
+from periop.cohorts.spec import load_specs
+from periop.sources.staging import stage
+
+
+def main(dump: Path) -> None:
+    nanoseconds: Counter[str] = Counter()
+
+    def timed(function: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*arguments: Any) -> Any:
+            start = time.process_time_ns()
+            result = function(*arguments)
+            nanoseconds[function.__name__] += time.process_time_ns() - start
+            return result
+
+        return run
+
+    checks = {name: timed(getattr(draft, name)) for name in ("release_checks", "raw_checks")}
+    with tempfile.TemporaryDirectory() as out, patch.multiple(draft, **checks):
+        staged = timed(stage)("mimic", dump, Path(out) / "staged")
+        for spec in load_specs().values():
+            if spec.source == "mimic":
+                timed(build_release)(spec, staged, Path(out))
+    total = nanoseconds["stage"] + nanoseconds.pop("build_release")
+    print(f"whole build: {total / 1e9:.1f} CPU seconds")
+    for name, spent in nanoseconds.items():
+        print(f"{name}: {spent / 1e9:.1f} CPU seconds, {spent / total:.0%}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

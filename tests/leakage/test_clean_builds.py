@@ -1,0 +1,43 @@
+"""A sound pipeline raises no alarm, and a paper's protocol fails only the checks that its spec says it will."""
+
+import pytest
+
+import periop
+from periop.benchmarks.build import build_release
+from periop.cohorts.spec import load_specs
+from periop.sources.staging import stage
+
+SPECS = load_specs()
+REAL = {"mimic": "mimic_demo", "eicu": "eicu_demo", "vitaldb": "vitaldb_data"}
+
+
+def failed(release):
+    return {check.name for check in release.manifest.checks if not check.passed}
+
+
+@pytest.mark.parametrize("cohort", SPECS)
+def test_the_synthetic_hospital_passes_and_every_sample_is_rebuilt(out, cohort):
+    release = periop.load(cohort, root=out)
+
+    blindness = next(check for check in release.manifest.checks if check.name == "future_blindness")
+    assert not failed(release)
+    assert SPECS[cohort].role == "descriptive" or blindness.details["samples"] == len(release.all)
+
+
+@pytest.mark.parametrize("cohort", [name for name, spec in SPECS.items() if not spec.needs_recordings])
+def test_the_real_data_pass(request, shared, tmp_path, cohort):
+    spec = SPECS[cohort]
+    staged = stage(spec.source, request.getfixturevalue(REAL[spec.source]), shared / "real-staged")
+
+    assert not failed(build_release(spec, staged, tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("cohort", "failures"),
+    [("pop_mimic", {"future_blindness", "patient_split"}), ("dpwm_eicu", {"future_blindness"})],
+)
+def test_a_paper_release_is_published_with_its_failures_on_record(hospital, shared, tmp_path, cohort, failures):
+    spec = SPECS[cohort].under("paper")
+    staged = stage(spec.source, hospital / spec.source, shared / "out" / "staged")
+
+    assert failures <= failed(build_release(spec, staged, tmp_path)) <= set(spec.expected_failures)

@@ -26,7 +26,7 @@ LEAST_SPREAD = 0.05
 @dataclass(frozen=True)
 class DpwmSettings(SimulatorSettings):
     width: int = 384
-    layers: int = 4  # of attention
+    layers: int = 5  # of attention
     heads: int = 8
     latent: int = 128
     hidden: int = 512  # of the dynamics, the prior, the posterior and the decoder
@@ -37,7 +37,9 @@ class DpwmSettings(SimulatorSettings):
     dynamics_weight: float = 0.5
     kl_weight: float = 0.1
     reconstruction_weight: float = 0.3
-    rollout_weight: float = 0.0  # not in the paper: the outcome loss of a rollout under the recorded actions
+    # Not in the paper.
+    rollout_weight: float = 0.0  # of the outcome loss of a rollout under the recorded actions
+    rollout_dropout: bool = False  # each rollout has heads of its own, by Monte Carlo dropout
     # The ablations of Table 2.
     dynamics: bool = True
     interventions: bool = True
@@ -132,12 +134,8 @@ class Dpwm(Simulator):
             self.dynamics = Dynamics(settings, layout.encoding["actions"], self.embedding.width, self.measure_count)
             width += settings.latent
         self.importance = nn.Linear(width, 1) if settings.dynamics and settings.evaluator else None
-        self.head = nn.Sequential(
-            nn.Linear(width, settings.hidden),
-            nn.SiLU(),
-            nn.Dropout(settings.dropout),
-            self.outcome_head(settings.hidden),
-        )
+        self.condense = nn.Sequential(nn.Linear(width, settings.hidden), nn.SiLU(), nn.Dropout(settings.dropout))
+        self.head = self.outcome_head(settings.hidden)
 
     def steps(self, batch: Batch) -> Steps:
         steps = super().steps(batch)
@@ -148,11 +146,13 @@ class Dpwm(Simulator):
         past_bte = windows_bte[:, :known] + self.past_actions(past.actions_bta)
         return self.encoder(past.static_bs, past_bte, past.hours_bt - self.window_ends[known - 1], past.empty_bt)
 
-    def outcomes(self, states_td: Tensor) -> Tensor:
+    def outcomes(self, states_td: Tensor, kept: Tensor | float = 1.0) -> Tensor:
         """Equation 2: the heads read the trajectory, pooled by attention. Without the evaluator, its last state."""
         if self.importance is None:
-            return self.head(states_td[..., -1, :])
-        return self.head((self.importance(states_td).softmax(dim=-2) * states_td).sum(dim=-2))
+            pooled_d = states_td[..., -1, :]
+        else:
+            pooled_d = (self.importance(states_td).softmax(dim=-2) * states_td).sum(dim=-2)
+        return self.head(self.condense(pooled_d) * kept)
 
     def follow(self, steps: Steps, known: int) -> tuple[Tensor, Tensor]:
         """The states (b, t, d) through the recorded windows after the first `known`, and their posteriors' parameters.
@@ -181,10 +181,15 @@ class Dpwm(Simulator):
     def noise(self, *shape: int) -> Tensor:
         return torch.randn(*shape, self.settings.latent, device=self.window_ends_t.device)
 
+    def rollout_noise(self, rollouts: int, known: int) -> Tensor:
+        """(r, 1 + t, z), in mirrored pairs, which steady the mean."""
+        noise_rtz = self.noise(-(-rollouts // 2), self.windows - known + 1)
+        return torch.cat([noise_rtz, -noise_rtz])[:rollouts]
+
     def forward(self, batch: Batch) -> Tensor:
         steps = self.steps(batch)
         if not self.settings.dynamics:
-            return self.head(self.encode(steps, self.embedding(steps), self.windows))
+            return self.outcomes(self.encode(steps, self.embedding(steps), self.windows)[:, None])
         return self.outcomes(self.follow(steps, self.windows_known(min(self.settings.decision_hours)))[0])
 
     def loss(self, batch: Batch, targets_bk: Tensor) -> Tensor:
@@ -212,24 +217,26 @@ class Dpwm(Simulator):
             loss = loss + settings.rollout_weight * self.outcome_loss(self.outcomes(imagined_btd), targets_bk)
         return loss
 
-    def start(self, batch: Batch, known: int, noise_brz: Tensor) -> Tensor:
+    def start(self, batch: Batch, known: int, noise_rz: Tensor) -> Tensor:
         """Draws of the state at the decision time, (b, r, d). No later window is read."""
         past = self.steps(batch).first(known)
         windows_bte = self.embedding(past)
         start_bh = self.encode(past, windows_bte, known)
         posterior = self.dynamics.posterior(torch.cat([start_bh, windows_bte[:, -1]], dim=-1))
-        start_brz = self.dynamics.sample(posterior[:, None], noise_brz)
+        start_brz = self.dynamics.sample(posterior[:, None], noise_rz)
         return torch.cat([start_bh[:, None].expand(-1, start_brz.shape[1], -1), start_brz], dim=-1)
 
     def roll_out(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Rollouts:
         """All samples, plans and rollouts at once."""
         known = self.windows_known(decision_hours)
-        noise_b1rtz = self.noise(len(batch["static"]), 1, rollouts, self.windows - known + 1)
-        start_b1rd = self.start(batch, known, noise_b1rtz[:, 0, :, 0])[:, None]
+        noise_rtz = self.rollout_noise(rollouts, known)
+        start_b1rd = self.start(batch, known, noise_rtz[:, 0])[:, None]
         days_p1t = self.planned_days(known, plans)[:, None]
         taken_p1ta = (plans.actions_pa * self.settings.interventions)[:, None, None].expand(*days_p1t.shape, -1)
-        states_bprtd = self.imagine(start_b1rd, taken_p1ta, days_p1t, noise_b1rtz[..., 1:, :])
-        return Rollouts(self.outcomes(states_bprtd), states_bprtd)
+        states_bprtd = self.imagine(start_b1rd, taken_p1ta, days_p1t, noise_rtz[:, 1:])
+        kept_rh = states_bprtd.new_ones(rollouts, self.settings.hidden)
+        kept_rh = functional.dropout(kept_rh, self.settings.dropout, training=self.settings.rollout_dropout)
+        return Rollouts(self.outcomes(states_bprtd, kept_rh), states_bprtd)
 
     def simulate(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Tensor:
         return self.roll_out(batch, decision_hours, plans, rollouts).margins_bprk

@@ -76,13 +76,13 @@ class GTransformer(Simulator):
         tokens_nth[:, -1] += per_rollout(self.actions(plans.actions_pa)[None, :, None])
         observed_nth = per_rollout(self.now_observed(steps.observed_btf)[:, None, None])
         static_nh = per_rollout(self.static(steps.static_bs)[:, None, None])
-        draws_b1rf = steps.values_btf.new_empty(shape[0], 1, rollouts, self.measure_count)
+        draws_11rf = steps.values_btf.new_empty(1, 1, rollouts, self.measure_count)
         for _ in range(known, self.windows):
             chance_nf = self.observed_head(self.categorical(tokens_nth)[:, -1]).sigmoid()
-            observed_nf = (per_rollout(torch.rand_like(draws_b1rf)) < chance_nf).float()
+            observed_nf = (per_rollout(torch.rand_like(draws_11rf)) < chance_nf).float()
             observed_nth = torch.cat([observed_nth, self.now_observed(observed_nf)[:, None]], dim=1)
             means_nf = self.value_head(self.continuous(tokens_nth + observed_nth)[:, -1])
-            values_nf = (means_nf + self.log_spread_f.exp() * per_rollout(torch.randn_like(draws_b1rf))) * observed_nf
+            values_nf = (means_nf + self.log_spread_f.exp() * per_rollout(torch.randn_like(draws_11rf))) * observed_nf
             token_nh = static_nh + self.covariates(torch.cat([values_nf, observed_nf], dim=-1))
             tokens_nth = torch.cat([tokens_nth, token_nh[:, None]], dim=1)
         return self.head(self.categorical(tokens_nth)[:, -1]).unflatten(0, shape)

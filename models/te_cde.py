@@ -28,7 +28,11 @@ class Cde(nn.Module):
         super().__init__()
         width = settings.width
         self.control = nn.Linear(inputs, settings.channels, bias=False)
-        self.field = nn.Sequential(mlp(width, width, width * settings.channels, settings.layers), nn.Tanh())
+        self.field = mlp(width, width, width * settings.channels, settings.layers).append(nn.Tanh())
+        # The field starts nearly constant and not near zero, so the state follows the path from the first step on.
+        with torch.no_grad():
+            self.field[-2].get_parameter("weight").mul_(0.1)
+            self.field[-2].get_parameter("bias").normal_(std=0.5)
 
     def forward(self, state_bh: Tensor, changes_btf: Tensor) -> Tensor:
         """The state after each straight piece of the path, (b, t, h), by the midpoint rule."""
@@ -97,5 +101,5 @@ class TeCde(Simulator):
             self.planned_days(known, plans).repeat(samples, 1),
             actions_pta.repeat(samples, 1, 1),
         )
-        kept_b1rh = functional.dropout(state_bh.new_ones(samples, 1, rollouts, state_bh.shape[1]), self.dropout.p)
-        return self.head(decoded_nh.view(samples, plan_count, 1, -1) * kept_b1rh)
+        kept_rh = functional.dropout(state_bh.new_ones(rollouts, state_bh.shape[1]), self.dropout.p)
+        return self.head(decoded_nh.view(samples, plan_count, 1, -1) * kept_rh)

@@ -64,7 +64,7 @@ class TrajectoryNetwork(Network):
         self.step_width = 2 * self.measure_count + self.action_count + 1
 
     def steps(self, batch: Batch) -> Steps:
-        values_btf = torch.cat([batch["labs"], batch["vitals"]], dim=-1).float()
+        values_btf = torch.cat([batch["labs"].float(), batch["vitals"].float()], dim=-1)
         empty_bt = batch["hours"].isnan()
         hours_bt = torch.where(empty_bt, self.window_ends_t, batch["hours"])
         observed_btf = (~values_btf.isnan()).float()
@@ -79,7 +79,8 @@ class Simulator(TrajectoryNetwork):
     def simulate(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Tensor:
         """Margins, (b, p, r, k), from the windows that end by the decision time alone.
 
-        A rollout's random draws are the same under every plan, so its differences are effects and not noise.
+        A rollout's random draws are the same for every sample and plan: its differences between plans are effects
+        and not noise, and no sample depends on another.
         """
         raise NotImplementedError
 

@@ -19,12 +19,14 @@ from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
 from periop.pipelines.commands.ui import ui
 from periop.pipelines.commands.verify import verify
+from periop.pipelines.commands.whatif import whatif
 from periop.pipelines.commands.workers import workers
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 PANELS = {
     "Build and train": (build, benchmark, report, ui, workers),
+    "Simulate": (whatif,),
     "Bring your own": (score,),
     "Leakage": (audit, leak_cost),
     "Releases": (verify, diff, export),

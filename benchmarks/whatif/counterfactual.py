@@ -1,0 +1,99 @@
+"""Each method's treatment effects against the synthetic hospital's true ones. Shapes: n samples, p treatments."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from periop.benchmarks.build import build_release
+from periop.benchmarks.release import Release
+from periop.benchmarks.training.job import Job
+from periop.benchmarks.whatif.estimators import Study
+from periop.benchmarks.whatif.tables import write_table
+from periop.cohorts.spec import load_specs
+from periop.models.interface import Floats
+from periop.sources.staging import stage
+from periop.sources.synthetic.hospital import write_hospital
+from periop.sources.synthetic.treatments import DECISION_HOUR, TREATMENTS
+from periop.sources.synthetic.truth import NO_TREATMENT, Truth, load_truth
+
+REPORTED_SEEDS = (101, 102, 103, 104, 105)  # tune on any others
+PATIENTS = 20_000
+MOST_TESTED = 500
+OUTCOME = "any_complication"
+USELESS = "proton_pump_inhibitor"
+SIMULATORS = ("g_transformer", "te_cde", "dpwm", "dpwm_interventional")
+TRAINING = {"batch_size": 128}  # laid over each simulator's quick settings
+CAPTION = (
+    f"Each treatment's effect on {OUTCOME} against the true one, for test samples in hospital at the decision time. "
+    "Errors, regret and widths are in points of risk."
+)
+
+
+def study_of(release: Release, truth: Truth) -> tuple[Study, Floats]:
+    """The problem as the methods get it, and the true changes in risk, (n, p)."""
+    risks = truth.risks.filter(outcome=OUTCOME).pivot("plan", index="hadm_id", values="risk")
+    samples = release.all.samples.with_row_index().join(risks, left_on="encounter_id", right_on="hadm_id")
+    candidates = samples.sort("index")
+    tested = candidates.filter(split="test").drop_nulls([NO_TREATMENT, *TREATMENTS]).head(MOST_TESTED)
+    recorded = set(release.codes["code"])
+    actions = [name if f"action/{name}" in recorded else f"start/{name}" for name in TREATMENTS]
+    study = Study(release, actions, OUTCOME, -DECISION_HOUR, candidates["index"].to_numpy(), tested["index"].to_numpy())
+    return study, tested.select(pl.col(TREATMENTS) - pl.col(NO_TREATMENT)).to_numpy()
+
+
+def scores(estimate: Floats, true: Floats) -> dict[str, float]:
+    """`estimate` is the change in risk with its interval, (3, n, p). Giving no treatment is a plan too."""
+    change, low, high = estimate
+    estimated_np, true_np = (np.pad(changes, [(0, 0), (1, 0)]) for changes in (change, true))
+    regret = true_np[np.arange(len(true)), estimated_np.argmin(axis=1)] - true_np.min(axis=1)
+    useless = change[:, TREATMENTS.index(USELESS)]
+    return {
+        "effect_error": 100 * np.abs(change - true).mean(),
+        "average_effect_error": 100 * np.abs((change - true).mean(axis=0)).mean(),
+        "best_plan": (regret == 0).mean(),
+        "regret": 100 * regret.mean(),
+        "useless_effect": 100 * np.abs(useless).mean(),
+        "coverage": ((low <= true) & (true <= high)).mean(),
+        "interval_width": 100 * (high - low).mean(),
+    }
+
+
+def write_counterfactual(
+    release: Release, hospital: Path, out: Path, device: str = "auto", simulators: Sequence[str] = SIMULATORS
+) -> Path:
+    """Write tables/counterfactual.parquet for the dpwm_mimic release that was built from the synthetic `hospital`."""
+    truth = load_truth(hospital)
+    study, true = study_of(release, truth)
+    estimates = {"naive": study.naive(), "s_learner": study.s_learner()}
+    for name in simulators:
+        job = Job(release, name, "quick", device, out)
+        estimates[name] = study.simulated(job.recipe.with_settings(**TRAINING), job.resolved_device)
+    about = {"n": len(true), "seed": truth.seed, "generator_hash": truth.generator_hash, "profile": "quick"}
+    rows = pl.from_dicts([{"model": name, **scores(estimate, true), **about} for name, estimate in estimates.items()])
+    return write_table(release, out, "counterfactual", rows, "Simulated effects against the truth", CAPTION)
+
+
+def run_seed(folder: Path, seed: int, patients: int) -> pl.DataFrame:
+    hospital = folder / "hospital"
+    write_hospital(hospital, patients, seed, sources=["mimic"], file_format="parquet")
+    release = build_release(load_specs()["dpwm_mimic"], stage("mimic", hospital / "mimic", folder / "staged"), folder)
+    return pl.read_parquet(write_counterfactual(release, hospital, folder), glob=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Test simulated treatment effects against known truth.")
+    parser.add_argument("--out", type=Path, default=Path("out/counterfactual"))
+    parser.add_argument("--seeds", type=int, nargs="+", default=REPORTED_SEEDS)
+    parser.add_argument("--patients", type=int, default=PATIENTS)
+    options = parser.parse_args()
+    rows = pl.concat(run_seed(options.out / f"seed{seed}", seed, options.patients) for seed in options.seeds)
+    means = rows.group_by("model", "generator_hash", maintain_order=True).agg(pl.col(pl.Float64).mean())
+    with pl.Config(tbl_rows=-1, tbl_cols=-1, tbl_width_chars=200, float_precision=2, tbl_hide_column_data_types=True):
+        print(rows.drop("generator_hash", "profile"), "The mean over seeds, on synthetic data:", means, sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from periop.pipelines.commands.console import console, show_table
+from periop.pipelines.commands.options import Out, Protocol
+
+if TYPE_CHECKING:
+    from periop.benchmarks.whatif.advice import WhatIf
+
+
+def whatif(
+    release: Annotated[str, typer.Argument(help="A cohort's name, or a release's folder.")] = "dpwm_mimic",
+    sample: Annotated[
+        int | None,
+        typer.Argument(help="A sample_id.", show_default="the first test sample with a record on the day before"),
+    ] = None,
+    plan: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Actions joined by +, such as start/beta_blocker+physiotherapy or delay/24. Repeat for more plans.",
+            show_default="each common action, and a day earlier or later",
+        ),
+    ] = None,
+    outcome: Annotated[str, typer.Option(help="The label that plans are ranked by.")] = "any_complication",
+    decision_hours: Annotated[float, typer.Option(help="How long before the prediction time to decide.")] = 48,
+    burden: Annotated[float, typer.Option(help="The fall in risk that an action or a day's move must buy.")] = 0.01,
+    rollouts: Annotated[int, typer.Option(help="For each plan.")] = 50,
+    seed: Annotated[int, typer.Option(min=0, max=2**32, help="Of the rollouts.")] = 0,
+    model: Annotated[str, typer.Option(help="A trained world model.")] = "dpwm",
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="PNG, SVG or PDF.", show_default="whatif/ beside the scores")
+    ] = None,
+    out: Out = Path("out"),
+    protocol: Protocol = "strict",
+) -> None:
+    """Simulate one patient's risks under each of some plans. A research simulation, not clinical advice.
+
+    Train the model first, with `periop benchmark`.
+
+    Example: periop whatif dpwm_mimic --plan start/beta_blocker --plan physiotherapy+nutrition
+    """
+    from periop.benchmarks.layout import scores_folder
+    from periop.benchmarks.release import load
+    from periop.benchmarks.whatif import advice
+
+    opened = load(release, out, protocol)
+    result = advice.whatif(
+        opened,
+        advice.example_sample(opened, decision_hours) if sample is None else sample,
+        plan,
+        out,
+        model=model,
+        outcome=outcome,
+        decision_hours=decision_hours,
+        rollouts=rollouts,
+        burden=burden,
+        seed=seed,
+    )
+    _show(result, {label for label, kind in opened.manifest.labels.items() if kind == "days"})
+    if not result.risks.is_empty():
+        plot = plot or scores_folder(out, opened) / "whatif" / f"{result.sample_id}.png"
+        result.plot(plot)
+        console.print(f"\nPlot: {plot}")
+
+
+def _show(result: WhatIf, in_days: set[str]) -> None:
+    risks = {(row["plan"], row["label"]): row for row in result.risks.iter_rows(named=True)}
+
+    def estimate(plan: str, label: str) -> str:
+        value, low, high = (
+            risks[plan, label][part] * (1 if label in in_days else 100) for part in ("value", "low", "high")
+        )
+        return f"{value:.1f} ({low:.1f}-{high:.1f})"
+
+    def ranked(rank: int, plan: str, benefit: float, burden: float, utility: float) -> list[object]:
+        low, high = (-100 * risks[plan, result.outcome][end] + 0 for end in ("change_high", "change_low"))
+        gain = f"{100 * benefit:.1f} ({low:.1f} to {high:.1f})"
+        return [rank, plan, estimate(plan, result.outcome), gain, f"{100 * burden:.1f}", f"{100 * utility:.1f}"]
+
+    console.print(f"Sample {result.sample_id}, as known at {result.decision_time:%Y-%m-%d %H:%M}")
+    shown, withheld = result.ranking.drop_nulls("rank"), result.ranking.drop_nulls("withheld")
+    if not shown.is_empty():
+        header = ["rank", "plan", "risk", "benefit", "burden", "benefit - burden"]
+        rows = [ranked(*row) for row in shown.drop("withheld").rows()]
+        show_table(f"Plans by {result.outcome}, in points of risk", header, rows)
+        labels = result.risks["label"].unique(maintain_order=True).to_list()
+        labels.remove(result.outcome)
+        rows = [[plan, *(estimate(plan, label) for label in labels)] for plan in shown["plan"]]
+        show_table("Other outcomes, in per cent or days", ["plan", *labels], rows)
+    if not withheld.is_empty():
+        show_table("Withheld", ["plan", "reason"], withheld["plan", "withheld"].rows())
+    console.print("\n" + "\n".join(result.notes))

@@ -31,7 +31,7 @@ xgboost:
   model:
     path: periop.models.trees:Trees
     settings: {depth: 4, min_child_weight: 0.5, subsample: 0.8, column_sample: 0.5, l2: 3.0}
-    paper: {rounds: 2000, patience: 50, learning_rate: 0.04}
+    paper: {rounds: 2000, patience: 40, learning_rate: 0.04, bins: 64}
     quick: {rounds: 150, patience: 10, learning_rate: 0.15, bins: 32}
   search:
     depth: {low: 2, high: 8}

@@ -56,7 +56,7 @@ def reclassification_rows(scored: ScoredSet) -> Iterator[Row]:
         counts = {cell: (share[scored.outcome].sum(), share.sum()) for cell, share in cells.items()}
         reference = counts["I-II", "low"]
         for (asa_class, risk), (events, n) in counts.items():
-            row = {"model": model, **scored.key, "against": asa.name.removeprefix("group_")}
+            row: dict[str, object] = {"model": model, **scored.key, "against": asa.name.removeprefix("group_")}
             row |= {"asa_class": asa_class, "model_risk": risk, "n": n}
             if n >= SMALLEST_GROUP:
                 row["observed"] = events / n

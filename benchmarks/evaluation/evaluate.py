@@ -17,15 +17,17 @@ def evaluate(release: Release, out: Path) -> pl.DataFrame:
 
 def evaluated(release: Release, out: Path) -> dict[str, pl.DataFrame]:
     """Every table of the evaluation, up to date with the predictions. All are empty when there are none."""
+    from periop.benchmarks.evaluation.results import results  # loads SciPy
+
     folder = scores_folder(out, release)
+    if not folder.exists():
+        return results(release, [])
     stamp, files = folder / ".evaluated", {name: folder / f"{name}.parquet" for name in COLUMNS}
     with lock(stamp):
         predictions = prediction_files(release, out)
         code = code_fingerprint("benchmarks/evaluation", "benchmarks/statistics")
         state = fingerprint(code, release.version, {file.name: sha256(file) for file in predictions})
         if not all(file.exists() for file in [stamp, *files.values()]) or stamp.read_text() != state:
-            from periop.benchmarks.evaluation.results import results  # loads SciPy
-
             for file in [stamp, *files.values()]:  # so that a failure leaves no score of older predictions
                 file.unlink(missing_ok=True)
             for name, table in results(release, predictions).items():

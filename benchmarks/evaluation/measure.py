@@ -108,10 +108,10 @@ def score_rows(scored: ScoredSet, measured: dict[str, Measured]) -> Iterator[Row
 def note_on(scored: ScoredSet, forecast: Forecast, metric: str, value: float) -> str | None:
     draws = len(forecast.runs) if scored.design == "out_of_bag" else 0
     notes = {
-        "undefined: the risks are constant or separate the outcomes": np.isnan(value),
+        f"{metric} is undefined, as the risks are constant or separate the outcomes": np.isnan(value),
         "micro average over classes": scored.kind == "class",
         f"only {draws} draws, so the interval is narrower than 95%": 0 < draws < FEWEST_DRAWS,
-        f"at a threshold of {DEFAULT_THRESHOLD}": metric == "f1"
+        f"F1 is at a threshold of {DEFAULT_THRESHOLD}": metric == "f1"
         and scored.kind == "binary"
         and not forecast.has_threshold,
         "the predictions are only 0 and 1, not graded risks": scored.kind != "days"

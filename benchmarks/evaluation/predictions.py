@@ -19,9 +19,16 @@ DEFAULT_THRESHOLD = 0.5
 REPEATS_AT_ONCE = 50  # POP's thousand draws of a large cohort do not fit in memory as a table
 
 
+def some_features(release: Release, *names: str) -> pl.DataFrame:
+    """sample_id, split and those of `names` that the release has. The other features are never read."""
+    wanted = pl.selectors.by_name("sample_id", *names, require_all=False)
+    splits = release.manifest.splits
+    return pl.concat(release.scan(f"{s}/features.parquet").select(wanted, split=pl.lit(s)) for s in splits).collect()
+
+
 def samples_with_groups(release: Release) -> pl.DataFrame:
     """The samples, with ASA class (or its stand-in) as a group: I-II against III and above."""
-    features = release.all.features
+    features = some_features(release, "asa", "asa_proxy")
     asa = "asa" if "asa" in features.columns else "asa_proxy"
     group = pl.when(pl.col(asa) >= 3).then(pl.lit("III+")).when(pl.col(asa) < 3).then(pl.lit("I-II"))
     groups = features.select("sample_id", group.alias(f"group_{asa}"))

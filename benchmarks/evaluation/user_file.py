@@ -1,5 +1,6 @@
 """Read a user's predictions, from CSV or Parquet, into one long table."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
 import polars as pl
@@ -13,7 +14,6 @@ Targets = dict[str, tuple[str, int | None]]
 
 OPTIONAL: dict[str, ColumnType] = {"repeat": "BIGINT", "fold": "BIGINT", "seed": "BIGINT", "threshold": "DOUBLE"}
 LONG: dict[str, ColumnType] = {"label": "VARCHAR", "class": "BIGINT", "prediction": "DOUBLE"}
-IGNORED = ("", "__index_level_0__", "subject_id", "encounter_id", "prediction_time", "split")  # the first two: pandas
 SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".pq")
 
 
@@ -23,26 +23,31 @@ def read_predictions(file: Path, targets: Targets, label: str | None, place: str
         raise PeriopError(f"{place} is not a file. Give a CSV or Parquet file of predictions.")
     if file.suffix.lower() not in SUFFIXES:
         raise PeriopError(f"{place} is not named .csv, .csv.gz or .parquet. Save the predictions in one of these.")
-    types = {"sample_id": "BIGINT", **OPTIONAL, **LONG} | dict.fromkeys(targets, "DOUBLE")
-    names = [name for name in column_names(file, Table(columns={"sample_id": "BIGINT"})) if name not in IGNORED]
-    if "sample_id" not in names:
-        raise PeriopError(f"{place}: missing column sample_id. Copy it from the release's samples.parquet.")
-    allowed = {"sample_id", *OPTIONAL, *(LONG if "prediction" in names else targets)}
-    if set(names) - allowed or not set(names) & {"prediction", *targets}:
-        strays = ", ".join(repr(name) for name in names if name not in allowed)
-        raise PeriopError(
-            f"{place}: {f'unknown column {strays}' if strays else 'no column holds predictions'}. Beside sample_id, "
-            f"give either one column named prediction, or a column for any of these: {', '.join(targets)}."
-        )
-    filled = tuple(name for name in ("sample_id", "label", "repeat", "fold", "seed") if name in names)
-    rows = pl.DataFrame(
-        read_table(file, Table.model_validate({"columns": {n: types[n] for n in names}, "filled": filled}))
-    )
+    columns = columns_to_read(column_names(file, Table(columns={"sample_id": "BIGINT"})), targets, place)
+    filled = tuple(name for name in ("sample_id", "label", "repeat", "fold", "seed") if name in columns)
+    rows = pl.DataFrame(read_table(file, Table(columns=columns, filled=filled)))
     if rows.is_empty():
         raise PeriopError(f"{place} has no rows. Write one for each sample of the test split.")
-    if "prediction" not in names:
+    if "prediction" not in columns:
         rows = lengthened(rows, targets, place)
     return with_label(rows, label, {name for name, _ in targets.values()}, place)
+
+
+def columns_to_read(header: list[str], targets: Targets, place: str) -> dict[str, ColumnType]:
+    """Other columns are passed over, true labels (label_x) included, unless they seem meant to hold predictions."""
+    if "sample_id" not in header:
+        raise PeriopError(f"{place}: missing column sample_id. Copy it from the release's samples.parquet.")
+    predicted: dict[str, ColumnType] = LONG if "prediction" in header else dict.fromkeys(targets, "DOUBLE")
+    known: dict[str, ColumnType] = {"sample_id": "BIGINT", **OPTIONAL, **predicted}
+    others = (name for name in header if name not in known and not name.startswith("label_"))
+    doubtful = [name for name in others if get_close_matches(name, targets, cutoff=0.8)]
+    if doubtful or not set(header) & {"prediction", *targets}:
+        fault = f"column {doubtful[0]!r} is unclear" if doubtful else "no column holds predictions"
+        raise PeriopError(
+            f"{place}: {fault}. Beside sample_id, give either one column named prediction, or a column of predictions "
+            f"for any of these: {', '.join(targets)}."
+        )
+    return {name: kind for name, kind in known.items() if name in header}
 
 
 def lengthened(rows: pl.DataFrame, targets: Targets, place: str) -> pl.DataFrame:

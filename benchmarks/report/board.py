@@ -44,10 +44,14 @@ class Board:
         return ranked["model"].to_list()
 
     @cached_property
+    def users(self) -> list[str]:
+        """The models that periop did not train."""
+        return sorted(set(self.scores.filter(profile=USER_PROFILE)["model"]))
+
+    @cached_property
     def in_focus(self) -> list[str]:
         """The models that get a closer look: the user's and the paper's own, or else the best."""
-        users = set(self.scores.filter(profile=USER_PROFILE)["model"])
-        return [model for model in self.models if model in users or model in PAPERS_MODELS] or self.models[:1]
+        return [*self.users, *(model for model in self.models if model in PAPERS_MODELS)] or self.models[:1]
 
     @property
     def papers(self) -> pl.DataFrame:

@@ -49,7 +49,7 @@ class Chapter:
     def marks(self, data: pl.DataFrame | None = None) -> list[str]:
         """What a reader must know before quoting a figure from this release, or from `data`."""
         manifest = self.release.manifest
-        profiles = data.select(pl.col("^(baseline_)?profile$").cast(pl.String)) if data is not None else []
+        profiles = data.select(pl.col("^(baseline_)?profile$").cast(pl.String)) if data is not None else ()
         marks = {
             "synthetic data": manifest.synthetic,
             "paper protocol": manifest.protocol == "paper",

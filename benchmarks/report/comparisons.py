@@ -17,7 +17,7 @@ def comparison_tables(board: Board) -> list[Table]:
     rank = {model: place for place, model in enumerate(board.models)}
     rows = in_focus(board, "comparisons").sort(pl.col("model", "baseline").replace_strict(rank), maintain_order=True)
     is_corrected = pl.col("test") == "nadeau_bengio"
-    return [paired(board, rows.filter(~is_corrected)), corrected(board, rows.filter(is_corrected))]
+    return [corrected(board, rows.filter(is_corrected)), paired(board, rows.filter(~is_corrected))]
 
 
 def paired(board: Board, rows: pl.DataFrame) -> Table:

@@ -8,12 +8,13 @@ from periop.benchmarks.evaluation.designs import DESIGNS
 from periop.benchmarks.evaluation.evaluate import prediction_files
 from periop.benchmarks.layout import releases_folder
 from periop.benchmarks.release import open_release
-from periop.benchmarks.report.blocks import Block, Group, Table, heading
+from periop.benchmarks.report.blocks import Block, Group, heading
 from periop.benchmarks.report.board import widened
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.plots import importance_files
 
 PATIENT_COLUMNS = {"sample_id", "subject_id", "encounter_id", "timeline_id", "prediction_time"}
+MOST_ROWS_TOGETHER = 30
 TRANSFER = {  # each column's design and metric
     "source_icu_auroc": ("transfer_source", "auroc"),
     "external_auroc": ("external", "auroc"),
@@ -90,17 +91,19 @@ def is_leak_cost(file: Path) -> bool:
 
 def further_section(chapter: Chapter) -> Group:
     files = [file for file in chapter.further_files if not is_leak_cost(file) and file not in importance_files(chapter)]
-    blocks = [stored_table(chapter, file) for file in files]
-    return Group(
-        "section",
-        "Further results",
-        [Group("fold", block.title, [block]) if isinstance(block, Table) else block for block in blocks],
-    )
+    return Group("section", "Further results", [stored_table(chapter, file) for file in files])
 
 
 def stored_table(chapter: Chapter, file: Path) -> Block:
+    """A long table is shown one label at a time."""
     data, metadata = pl.read_parquet(file, glob=False), pl.read_parquet_metadata(file)
     if PATIENT_COLUMNS & set(data.columns) or any(kind.is_nested() for kind in data.dtypes):
         return f"{file.name} is left out, as it may hold patient rows. The report takes flat tables of aggregates."
-    title = metadata.get("title", heading(file.stem))
-    return chapter.table(f"table-{file.stem}", title, data, metadata.get("caption", ""))
+    name, title, caption = f"table-{file.stem}", metadata.get("title", heading(file.stem)), metadata.get("caption", "")
+    if "label" not in data.columns or data.height <= MOST_ROWS_TOGETHER:
+        return Group("fold", title, [chapter.table(name, title, data, caption)])
+    tabs = [
+        Group("section", str(label), [chapter.table(f"{name}-{label}", f"{title}: {label}", rows, caption, ("label",))])
+        for (label,), rows in data.partition_by("label", as_dict=True).items()
+    ]
+    return Group("fold", title, [Group("tabs", "Label", tabs)])

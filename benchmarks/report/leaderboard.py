@@ -42,7 +42,7 @@ def overview(chapter: Chapter) -> Table:
             board = boards[0]
             scores = board.scores.filter(model=board.models[0], metric=board.metric)
         else:
-            scores = scores.head(1).with_columns(model=pl.lit(None, str))
+            scores = scores.head(1).with_columns(model=pl.lit(None, pl.String))
         rows.append(scores.with_columns(pl.col("metric").str.to_uppercase()))
     data = pl.concat(rows).select(
         "label", "design", "n", "events", "model", "metric", "value", "low", "high", "note", "profile"
@@ -70,47 +70,48 @@ def unscored(chapter: Chapter, label: str) -> list[str]:
     designs = HEADLINE_ORDER[chapter.release.manifest.spec.family]
     rows = chapter.tables["designs"].filter(pl.col("design").is_in(designs), label=label)
     short = rows.filter(pl.col("value").is_null().all().over("design")).unique("design", maintain_order=True)
-    unfitted = (
-        chapter.tables["scores"].filter(pl.col("design").is_null(), label=label).unique("model", maintain_order=True)
-    )
+    unfitted = chapter.tables["scores"].filter(pl.col("design").is_null(), label=label)
+    reasons = unfitted.group_by("note", maintain_order=True).agg(pl.col("model").unique(maintain_order=True))
     return [
         *(f"No score for the {DESIGNS[design]}: it has {note}." for design, note in short["design", "note"].rows()),
-        *(f"{model} was not fitted: {note}" for model, note in unfitted["model", "note"].rows()),
+        *(f"Not fitted ({', '.join(models)}): {note}." for note, models in reasons.rows()),
     ]
 
 
 def board_blocks(board: Board) -> Group:
     comparisons = Group("fold", "Paired comparisons", comparison_tables(board))
     subgroups = Group("fold", "Subgroups and reclassification", [subgroup_table(board), reclassification_table(board)])
-    blocks = [leaderboard(board), Group("figures", "", score_figures(board)), comparisons, subgroups]
-    return Group("fold", f"The same label on the {DESIGNS[board.design]}", blocks)
+    blocks: list[Block] = [leaderboard(board), Group("figures", "", score_figures(board)), comparisons, subgroups]
+    users = f", with {', '.join(board.users)}" if board.users else ""
+    return Group("fold", f"The same label on the {DESIGNS[board.design]}{users}", blocks)
 
 
 def leaderboard(board: Board) -> Table:
-    scores, chapter = board.scores, board.chapter
-    lead = scores.filter(metric=board.metric).select(
-        "model",
-        "runs",
-        pl.col("run_sd").alias("sd_over_runs"),
-        "note",
-        "label",
-        "design",
-        "n",
-        "events",
-        "profile",
+    lead = board.scores.filter(metric=board.metric).rename({"run_sd": "sd_over_runs"})
+    scope = ("label", "design", "n", "events", "note")
+    data = (
+        pl.DataFrame({"model": board.models})
+        .join(lead["model", "profile"], on="model", maintain_order="left")
+        .join(widened(board.scores, ["model"]), on="model", maintain_order="left")
+        .join(board.papers, on="model", how="left", maintain_order="left")
+        .join(lead.select("model", "runs", "sd_over_runs", *scope), on="model", maintain_order="left")
     )
-    data = widened(scores, ["model"]).join(board.papers, on="model", how="left").join(lead, on="model")
-    data = data.sort(pl.col("model").replace_strict(board.models, range(len(board.models))))
-    caption = [INTERVALS.get(board.design, RESAMPLED).format(runs=scores["runs"].max())]
-    hidden = ["label", "design", "n", "events", "paper_ece", "brier_uncalibrated"]
-    if (scores["runs"] == 1).all() or board.design == "out_of_bag":
-        hidden += ["runs", "sd_over_runs"]
+    caption = [INTERVALS.get(board.design, RESAMPLED).format(runs=lead["runs"].max()), *notes(board)]
+    hidden = (*scope, "runs", "paper_ece", "brier_uncalibrated")
+    if (lead["runs"] == 1).all() or board.design == "out_of_bag":
+        hidden += ("sd_over_runs",)
     else:
-        caption.append(f"Scores are means over runs (repeats and seeds), and the SD is that of {board.metric.upper()}.")
-    if (notes := data["note"].unique()).len() == 1:
-        hidden.append("note")
-        caption += [f"Note: {notes[0]}."] if notes[0] else []
+        caption.append(f"Means of up to {lead['runs'].max()!s} repeats or seeds. The SD is of {board.metric.upper()}.")
     if data["paper_auroc"].count():
         caption.append("The paper's figures are its own, from other data and protocols.")
     title = f"{board.label}: {board.facts}"
-    return chapter.table(board.file("leaderboard"), title, data, " ".join(caption), tuple(hidden))
+    return board.chapter.table(board.file("leaderboard"), title, data, " ".join(caption), hidden)
+
+
+def notes(board: Board) -> list[str]:
+    """Each note once, with the models that it is about unless that is all of them."""
+    rows = board.scores.select("model", pl.col("note").str.split("; ")).explode("note").drop_nulls()
+    about = rows.group_by("note", maintain_order=True).agg(pl.col("model").unique(maintain_order=True))
+    return [
+        f"{'Note' if len(models) == len(board.models) else ', '.join(models)}: {note}." for note, models in about.rows()
+    ]

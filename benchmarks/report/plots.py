@@ -39,10 +39,11 @@ def score_figures(board: Board) -> list[Figure]:
 
 def interval_figure(board: Board, metric: str) -> Figure:
     scores = {
-        model: rest for model, *rest in board.scores.filter(metric=metric)["model", "value", "low", "high"].rows()
+        model: (value, low, high)
+        for model, value, low, high in board.scores.filter(metric=metric)["model", "value", "low", "high"].rows()
     }
     papers = {row["model"]: row.get(f"paper_{metric}") for row in board.papers.iter_rows(named=True)}
-    estimates = [Estimate(model, *scores[model], paper=papers.get(model)) for model in board.models]
+    estimates = [Estimate(model, *scores[model], papers.get(model)) for model in board.models]
     title, unit = f"{board.label}: {metric.upper()}", " in days" * (board.metric == "mae")
     spread = f"percentiles of {board.scores['runs'][0]} draws" if board.design == "out_of_bag" else "95% interval"
     svg = interval_chart(title, estimates, f"{metric.upper()}{unit}, with {spread}", board.footer)
@@ -89,8 +90,7 @@ def importance_figures(chapter: Chapter, label: str) -> list[Figure]:
         rows = pl.read_parquet(file, glob=False).filter(pl.col("importance") > 0, label=label)
         for (model, method), part in rows.partition_by("model", "method", as_dict=True).items():
             top = part.sort("importance", "feature", descending=[True, False]).head(MOST_FEATURES)
-            title = f"{label}: {method}" + (f" of {model}" if model else "")
-            footer = chapter.footer(chapter.tables["scores"].filter(pl.col("model").eq_missing(model)))
-            svg = bar_chart(title, top["feature", "importance"].rows(), "Importance", footer)
+            title = f"{label}: {method} of {model}"
+            svg = bar_chart(title, top["feature", "importance"].rows(), "Importance", chapter.footer(part))
             figures.append(Figure(f"{label}-importance-{model}-{method}", title, svg))
     return figures

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from periop.benchmarks.evaluation.predictions import some_features
 from periop.benchmarks.release import Release
 from periop.benchmarks.report.blocks import Table, shown
 from periop.benchmarks.statistics.curves import SMALLEST_GROUP
@@ -21,7 +22,7 @@ MEASURES = {
 
 
 def with_features(table: Table, release: Release) -> Table:
-    features = release.all.features.with_columns(release.all.samples["split"])
+    features = some_features(release, *CONDITIONS, *MEASURES)
     columns = {
         split: dict(characteristics(features if split == "all" else features.filter(split=split)))
         for split in ("all", *release.manifest.splits)

@@ -25,7 +25,7 @@ def tripod_section(chapter: Chapter) -> Group:
         "manifest": manifest,
         "spec": manifest.spec,
         "source": SOURCE_NAMES[manifest.spec.source],
-        "features": chapter.release.all.features.width - 1,
+        "features": len(chapter.release.scan(f"{manifest.splits[0]}/features.parquet").collect_schema()) - 1,
         "scored": scores.height,
         "models": sorted(set(scores["model"])),
         "designs": [name for design, name in DESIGNS.items() if design in scores["design"]],

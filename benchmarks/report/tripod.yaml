@@ -29,7 +29,7 @@
 8a:
   - Outcomes and their horizon
   - "{% for label in manifest.labels %}{{ label }}: {{ spec.labels[label].description.rstrip('.') }}. {% endfor %}"
-8b: [Outcome assessors, "Labels are computed from the records by fixed rules, which no clinician has reviewed."]
+8b: [Outcome assessors, "Labels are computed from the records by fixed rules, with no chart review."]
 8c: [Blinding of outcome assessment, "The rules read no model's output. Those who wrote the records were not blinded."]
 9a: [Choice of predictors]
 9b:

@@ -82,21 +82,20 @@ def file_name(name: str) -> str:
 
 def export(folder: Path, groups: dict[str, Group]) -> None:
     """Replace what the last report exported, so that no table outlives its scores. Other files stay."""
+    files = {}
+    for place, group in groups.items():
+        for block in group.exports():
+            suffix, text = (".csv", block.csv) if isinstance(block, Table) else (".svg", block.svg)
+            files[folder / place / (file_name(block.name) + suffix)] = text
     record = private_folder(folder) / ".exported"
-    files = {
-        Path(place, file_name(block.name) + suffix): text
-        for place, group in groups.items()
-        for block in group.exports()
-        for suffix, text in [(".csv", block.csv) if isinstance(block, Table) else (".svg", block.svg)]
-    }
     earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
-    for file in folder.rglob("*.*"):
-        if file.relative_to(folder).as_posix() in earlier:
-            remove(file)
-    write_text(record, "\n".join(path.as_posix() for path in files))
-    for path, text in files.items():
-        (folder / path).parent.mkdir(exist_ok=True)
-        (folder / path).write_text(text, encoding="utf-8", newline="\n")
+    for path in sorted(folder.rglob("*"), reverse=True):  # a folder comes after its files
+        if path.relative_to(folder).as_posix() in earlier or (path.is_dir() and not any(path.iterdir())):
+            remove(path)
+    write_text(record, "\n".join(file.relative_to(folder).as_posix() for file in files))
+    for file, text in files.items():
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(text, encoding="utf-8", newline="\n")
 
 
 def page(front: Group, bodies: list[tuple[Chapter, Group]]) -> str:

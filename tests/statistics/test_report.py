@@ -15,8 +15,11 @@ from sklearn.metrics import roc_auc_score
 
 import periop
 from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.release import Release
 from periop.benchmarks.report.blocks import Table
+from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.charts import Estimate, interval_chart, stretches_above
+from periop.benchmarks.report.further import leakage_section
 from periop.benchmarks.report.plots import main_plots
 from periop.benchmarks.report.write import write_report
 from periop.benchmarks.training.run import train
@@ -175,3 +178,18 @@ def test_the_examples_run_and_the_command_scores_what_they_write(out, tmp_path, 
     assert auroc > 0.6 and f"{auroc:.3f}" in printed
     assert re.search(rf"coin .* {auroc - 0.5:.3f} .* delong", printed)
     assert "my_forest" in page(Path("out")) and "my_regression" in page(Path("out"))
+
+
+def test_a_paper_protocol_release_is_marked_and_its_expected_failures_are_named(out, tmp_path):
+    release = periop.load("vr_pred", out)
+    spec = release.manifest.spec.under("paper")
+    failed = [
+        check.model_copy(update={"passed": False})
+        for check in release.manifest.checks
+        if check.name == spec.expected_failures[0]
+    ]
+    manifest = release.manifest.model_copy(update={"spec": spec, "protocol": "paper", "checks": failed})
+    *departures, checks = leakage_section(Chapter(Release(release.path, manifest), tmp_path))
+    assert len(departures) == len(spec.paper)
+    assert "paper protocol" in checks.marks
+    assert checks.data["result", "protocol"].rows() == [("failed, as this protocol is expected to", "paper")]

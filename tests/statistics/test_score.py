@@ -33,6 +33,7 @@ WRITERS = {
     "pandas.csv.gz": lambda rows, file: rows.cast({"sample_id": pl.Float64}).to_pandas().to_csv(file),
     "indexed.parquet": lambda rows, file: rows.sort("death").to_pandas().set_index("sample_id").to_parquet(file),
     "excel.csv": lambda rows, file: rows.rename(str.upper).write_csv(file, separator=";", include_bom=True),
+    "extras.csv": lambda rows, file: rows.with_columns(label_death=1, remarks=pl.lit("a, b")).write_csv(file),
     "known_only.csv": lambda rows, file: rows.head(190).write_csv(file),
 }
 
@@ -61,8 +62,9 @@ def test_every_way_of_saving_gives_the_same_score(release, mine, tmp_path, name)
         (first_is(float("inf")), r"line 2, column death: 'inf' is not a number"),
         (lambda rows: rows.with_columns(death=pl.lit("12%")), r"line 2, column death: '12%' is not a number"),
         (lambda rows: rows.with_columns(death=None), "missing samples"),
-        (lambda rows: rows.with_columns(daeth="death"), "unknown column 'daeth'"),
-        (lambda rows: rows.rename({"death": "label_death"}), "unknown column 'label_death'"),
+        (lambda rows: rows.with_columns(daeth="death"), "column 'daeth' is unclear"),
+        (lambda rows: rows.with_columns(prediction="death"), "column 'death' is unclear"),
+        (lambda rows: rows.rename({"death": "label_death"}), "no column holds predictions"),
         (lambda rows: rows.rename({"death": "prediction"}), "Name one with --label"),
         (lambda rows: rows.rename({"sample_id": "id"}), "missing column sample_id"),
         (lambda rows: rows.select("sample_id", label=pl.lit("x"), prediction="death"), "no label 'x'"),

@@ -1,0 +1,1 @@
+"""Speed benchmarks. Each is a ratio, measured in one run."""

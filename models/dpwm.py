@@ -178,6 +178,11 @@ class Dpwm(Simulator):
 
         return self.dynamics(start_h, taken_ta, days_t, draw)
 
+    def imagine_recorded(self, start_bd: Tensor, steps: Steps, known: int) -> Tensor:
+        """One rollout for each sample, under the actions that it really had."""
+        noise_btz = self.noise(len(start_bd), self.windows - known)
+        return self.imagine(start_bd, taken_since(steps, known), self.days_after(known), noise_btz)
+
     def noise(self, *shape: int) -> Tensor:
         return torch.randn(*shape, self.settings.latent, device=self.window_ends_t.device)
 
@@ -212,8 +217,7 @@ class Dpwm(Simulator):
         if settings.stochastic:
             loss = loss + settings.kl_weight * kl_divergence(posterior, prior).sum() / len(targets_bk)
         if settings.rollout_weight:
-            noise_btz = self.noise(len(targets_bk), self.windows - known)
-            imagined_btd = self.imagine(states_btd[:, 0], taken_since(steps, known), self.days_after(known), noise_btz)
+            imagined_btd = self.imagine_recorded(states_btd[:, 0], steps, known)
             loss = loss + settings.rollout_weight * self.outcome_loss(self.outcomes(imagined_btd), targets_bk)
         return loss
 

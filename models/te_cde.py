@@ -20,7 +20,7 @@ from periop.models.trajectory import Plans, Simulator, SimulatorSettings, Steps,
 class TeCdeSettings(SimulatorSettings):
     width: int = 128
     channels: int = 32
-    balance: float = 1.0  # the weight of the adversary's reversed gradient
+    balance: float = 0.1  # the weight of the adversary's reversed gradient. At 1 it drives the state to grow
 
 
 class Cde(nn.Module):

@@ -45,5 +45,13 @@ dpwm:
   <<: *shared
   model:
     path: periop.models.dpwm:Dpwm
-    quick:
+    quick: &small_dpwm
       {<<: *quick, heads: 2, latent: 8, hidden: 48, hidden_layers: 1, action_width: 16, decision_hours: *decisions}
+# Not the paper's, and run only by name: its heads are also trained on rollouts, and without the focal weighting.
+dpwm_interventional:
+  <<: *shared
+  families: []
+  model:
+    path: periop.models.dpwm:Dpwm
+    settings: {rollout_weight: 2.0, rollout_dropout: true, focal_gamma: 0.0, stop_on: loss}
+    quick: *small_dpwm

@@ -25,7 +25,7 @@ MOST_TESTED = 500
 OUTCOME = "any_complication"
 USELESS = "proton_pump_inhibitor"
 SIMULATORS = ("g_transformer", "te_cde", "dpwm", "dpwm_interventional")
-TRAINING = {"batch_size": 128}  # laid over each simulator's quick settings
+TRAINING = {"batch_size": 128, "decision_hours": [-DECISION_HOUR]}  # laid over each simulator's quick settings
 CAPTION = (
     f"Each treatment's effect on {OUTCOME} against the true one, for test samples in hospital at the decision time. "
     "Errors, regret and widths are in points of risk."

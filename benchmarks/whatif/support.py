@@ -56,11 +56,17 @@ class Support:
 
     @cached_property
     def states(self) -> list[Floats]:
-        """The references' deterministic states at the decision time, and at the operation after what was recorded."""
+        """The references' deterministic states at the decision time, and at the operation.
+
+        Each is rolled out once under its recorded actions. Posterior states would not be like for like: a fifth of
+        ordinary rollouts can fall outside them.
+        """
+        network, known = self.network, self.simulation.known
 
         def ends(batch: Batch) -> list[Tensor]:
-            states_btd, _ = self.network.follow(self.network.steps(batch), self.simulation.known)
-            return [states_btd[:, step, : self.network.settings.width] for step in (0, -1)]
+            steps = network.steps(batch)
+            states_btd = network.imagine_recorded(network.follow(steps, known)[0][:, 0], steps, known)
+            return [states_btd[:, step, : network.settings.width] for step in (0, -1)]
 
         return self.simulation.run(self.references, 1, ends)
 

@@ -97,7 +97,7 @@ def leaderboard(board: Board) -> Table:
         .join(lead.select("model", "runs", "sd_over_runs", *scope), on="model", maintain_order="left")
     )
     caption = [INTERVALS.get(board.design, RESAMPLED).format(runs=lead["runs"].max()), *notes(board)]
-    hidden = (*scope, "runs", "paper_ece", "brier_uncalibrated")
+    hidden: tuple[str, ...] = (*scope, "runs", "paper_ece", "brier_uncalibrated")
     if (lead["runs"] == 1).all() or board.design == "out_of_bag":
         hidden += ("sd_over_runs",)
     else:

@@ -12,7 +12,7 @@ from periop.pipelines.settings import Settings
 
 def definitions(settings: Settings) -> dg.Definitions:
     specs = list(settings.run().specs.values())
-    assets = benchmark_assets(specs)
+    assets = benchmark_assets(specs, every_experiment=True)
     keys = {asset_key for asset in assets for asset_key in asset.keys}
     jobs = [
         dg.define_asset_job(

@@ -6,7 +6,7 @@ import yaml
 
 from periop.files import private_folder, write_text
 
-NO_TELEMETRY = {"telemetry": {"enabled": False}}
+NO_TELEMETRY = {"telemetry": {"enabled": False}, "nux": {"enabled": False}}  # nux: a newsletter form
 
 
 def dagster_home(out: Path) -> Path:

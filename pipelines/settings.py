@@ -20,10 +20,11 @@ class Settings(dg.ConfigurableResource):
     profile: Literal["quick", "paper"] = Field("quick", description="paper uses the papers' sizes and takes hours.")
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where to train.")
     design: Literal["auto", "cross_validation"] = Field("auto", description="How models are scored.")
+    trials: int | None = Field(None, description="Tuning trials for each model. By default, the profile's.")
     cohorts: str = Field("", description="Folder of your own cohorts, as given to `periop ui --cohorts`.")
 
     @classmethod
-    def of(cls, run: Run, **training: str) -> Self:
+    def of(cls, run: Run, **training: object) -> Self:
         folders = {name: getattr(run, name) for name in ("mimic", "eicu", "vitaldb", "out", "cohorts")}
         named: dict[str, Any] = {name: str(folder.resolve()) for name, folder in folders.items() if folder}
         return cls(**named | training | {"protocol": run.protocol})

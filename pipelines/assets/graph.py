@@ -4,6 +4,7 @@ import dagster as dg
 
 from periop.benchmarks.zoo import models_for
 from periop.cohorts.spec import CohortSpec
+from periop.pipelines.assets.experiments import experiment_assets
 from periop.pipelines.assets.releases import release_assets
 from periop.pipelines.assets.results import report_asset, scores_asset
 from periop.pipelines.assets.sources import source_assets
@@ -16,8 +17,10 @@ def build_assets(specs: list[CohortSpec]) -> list[dg.AssetsDefinition]:
     return [*source_assets(specs), *(asset for spec in specs for asset in release_assets(spec))]
 
 
-def benchmark_assets(specs: list[CohortSpec], models: list[str] | None = None) -> list[dg.AssetsDefinition]:
-    """With `models`, each trainable cohort gets those. Otherwise it gets its paper's."""
+def benchmark_assets(
+    specs: list[CohortSpec], models: list[str] | None = None, every_experiment: bool = False
+) -> list[dg.AssetsDefinition]:
+    """With `models`, each trainable cohort gets those. Otherwise it gets its paper's, and its experiments."""
     chosen = {spec.name: models or models_for(spec) for spec in specs if spec.role == "train"}
     if DEVELOPMENT in chosen:
         chosen[EXTERNAL] = chosen[DEVELOPMENT]
@@ -25,5 +28,8 @@ def benchmark_assets(specs: list[CohortSpec], models: list[str] | None = None) -
     for spec in specs:
         if names := chosen.get(spec.name):
             assets += [*(model_asset(spec, model) for model in names), scores_asset(spec, names)]
+            experiments = [] if models else experiment_assets(spec, names, every_experiment)
+            assets += experiments
+            last_steps += [experiment.key for experiment in experiments]
         last_steps.append(key(spec.name, "scores" if names else "release"))
     return [*assets, report_asset(last_steps)]

@@ -9,11 +9,12 @@ import dagster as dg
 
 from periop.benchmarks.blocking import CheckFailed
 from periop.cohorts.spec import CohortSpec
-from periop.pipelines.assets.wiring import check_results, checked_release, key, plain_failures
-from periop.pipelines.run import DEVELOPMENT, EXTERNAL
+from periop.pipelines.assets.wiring import check_results, checked_release, key, plain_failures, transfer_release
+from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
 
 if TYPE_CHECKING:
+    from periop.benchmarks.release import Release
     from periop.benchmarks.training.job import Job
 
 CHECK = "fitted_on_training"
@@ -85,10 +86,10 @@ def model_asset(spec: CohortSpec, model: str) -> dg.AssetsDefinition:
 def _job(settings: Settings, spec: CohortSpec, model: str) -> Job:
     from periop.benchmarks.training.job import Job
 
-    run = settings.run()
-    trained_on = DEVELOPMENT if spec.role == "external" else spec.name
-    release = checked_release(settings, trained_on)
-    # Both cohorts' assets write MIMIC-IV's predictions, so retraining it alone must keep those of the transfer.
-    has_transfer = trained_on == DEVELOPMENT and "eicu" in run.dumps and run.build(EXTERNAL).published()
-    external = checked_release(settings, EXTERNAL) if spec.role == "external" or has_transfer else None
-    return Job(release, model, settings.profile, settings.device, run.out, external, settings.design)
+    external: Release | None
+    if spec.role == "external":
+        release, external = checked_release(settings, DEVELOPMENT), checked_release(settings, spec.name)
+    else:  # both cohorts' assets write MIMIC-IV's predictions, so this one must keep those of the transfer
+        release, external = checked_release(settings, spec.name), transfer_release(settings, spec.name)
+    out = settings.run().out
+    return Job(release, model, settings.profile, settings.device, out, external, settings.design, settings.trials)

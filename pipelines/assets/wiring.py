@@ -8,6 +8,7 @@ import dagster as dg
 from periop.benchmarks.release import Release, open_release
 from periop.errors import PeriopError, explain
 from periop.leakage.result import CheckResult
+from periop.pipelines.run import DEVELOPMENT, EXTERNAL
 from periop.pipelines.settings import Settings
 
 
@@ -47,3 +48,10 @@ def checked_release(settings: Settings, cohort: str) -> Release:
             f"Materialise {cohort}/release with the same settings first."
         )
     return open_release(folder)
+
+
+def transfer_release(settings: Settings, cohort: str) -> Release | None:
+    """The external test of this cohort's models, if it has one and that has been built."""
+    run = settings.run()
+    folder = cohort == DEVELOPMENT and "eicu" in run.dumps and run.build(EXTERNAL).published()
+    return open_release(folder) if folder else None

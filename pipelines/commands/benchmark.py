@@ -27,7 +27,12 @@ def benchmark(
     protocol: Protocol = "strict",
     cohorts: Cohorts = None,
     models: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Models to train.", show_default="those of each cohort's paper")
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help="Train only these, and run no further experiment.",
+            show_default="those of each cohort's paper",
+        ),
     ] = None,
     profile: Profile = "quick",
     device: Device = "auto",
@@ -35,6 +40,9 @@ def benchmark(
         Literal["auto", "cross_validation"],
         typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
     ] = "auto",
+    trials: Annotated[
+        int | None, typer.Option(min=1, help="Tuning trials for each model.", show_default="the profile's")
+    ] = None,
     distributed: Annotated[bool, typer.Option("--distributed", help="Run on `periop workers`.")] = False,
 ) -> None:
     """Build cohorts, train and score models on them, and write the report.
@@ -63,7 +71,7 @@ def benchmark(
     run = Run(mimic, eicu, vitaldb, out, protocol, cohorts)
     builds = plan(run, names)
     unchanged = [each for each in builds if each.published()]
-    settings = Settings.of(run, profile=profile, device=device, design=design)
+    settings = Settings.of(run, profile=profile, device=device, design=design, trials=trials)
     if distributed:
         from periop.pipelines.cluster.execution import materialise_on_workers
 

@@ -11,9 +11,12 @@ os.environ["GX_ANALYTICS_ENABLED"] = "false"
 _PUBLIC = {
     "PeriopError": "periop.errors",
     "audit": "periop.leakage.audit",
+    "explain": "periop.benchmarks.explanations.patient",
+    "load_model": "periop.benchmarks.training.saved",
     "load": "periop.benchmarks.release",
     "score": "periop.benchmarks.evaluation.score",
     "verify": "periop.benchmarks.verification",
+    "whatif": "periop.benchmarks.whatif.advice",
 }
 
 

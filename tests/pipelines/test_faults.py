@@ -26,7 +26,7 @@ def undisturbed(out):
 
 def whole_releases(out):
     """The names of all visible releases, each of which must be complete."""
-    folders = [folder for folder in (out / "releases" / COHORT).glob("[!.]*")]
+    folders = list((out / "releases" / COHORT).glob("[!.]*"))
     for folder in folders:
         manifest = load(folder).manifest
         assert hash_outputs(folder) == manifest.outputs and (folder / "README.md").is_file()

@@ -1,0 +1,83 @@
+"""The papers' further experiments, and the cost of each leak. Each writes tables that the report shows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import dagster as dg
+
+from periop.benchmarks.card import table
+from periop.cohorts.spec import CohortSpec
+from periop.pipelines.assets.wiring import checked_release, key, plain_failures, transfer_release
+from periop.pipelines.run import DEVELOPMENT
+from periop.pipelines.settings import Settings
+
+Experiment = Callable[[Settings, str], list[Path]]
+
+
+def leak_cost(settings: Settings, cohort: str) -> list[Path]:
+    """What each leak and each declared exception adds to XGBoost's AUROC and AUPRC."""
+    from periop.benchmarks.leak_cost.measure import measure_leak_cost
+
+    run = settings.run()
+    strict = run.specs[cohort]
+    return [measure_leak_cost(strict, run.staged(strict), run.out, settings.profile)]
+
+
+def failures(settings: Settings, cohort: str) -> list[Path]:
+    """DPWM's agreement with the outcomes (kappa), and why it disagrees."""
+    from periop.benchmarks.whatif.failures import write_failures
+
+    return write_failures(checked_release(settings, cohort), settings.run().out)
+
+
+def concordance(settings: Settings, cohort: str) -> list[Path]:
+    """How often DPWM's best plan was the one given, beside always choosing medication."""
+    from periop.benchmarks.whatif.concordance import write_concordance
+
+    release, external = checked_release(settings, cohort), transfer_release(settings, cohort)
+    return write_concordance(release, settings.profile, settings.device, settings.run().out, external)
+
+
+def ablations(settings: Settings, cohort: str) -> list[Path]:
+    """DPWM without each of its parts (the paper's Table 2)."""
+    from periop.benchmarks.whatif.ablations import write_ablations
+
+    release, external = checked_release(settings, cohort), transfer_release(settings, cohort)
+    return write_ablations(release, settings.profile, settings.device, settings.run().out, external)
+
+
+def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[dg.AssetsDefinition]:
+    """Unless `every` one is wanted, those that refit many models run for DPWM's main cohort alone."""
+    is_main = every or spec.name == DEVELOPMENT
+    after: dict[Experiment, str] = {}
+    if spec.role == "train" and is_main:
+        after[leak_cost] = "release"
+    if "dpwm" in models:
+        after[failures] = "dpwm"
+        if spec.role == "train":
+            after |= {concordance: "dpwm"} if spec.source == "mimic" else {}
+            after |= {ablations: "dpwm"} if is_main else {}
+    return [_asset(spec.name, experiment, step) for experiment, step in after.items()]
+
+
+def _asset(cohort: str, experiment: Experiment, after: str) -> dg.AssetsDefinition:
+    @dg.asset(
+        key=key(cohort, experiment.__name__),
+        deps=[key(cohort, after)],
+        group_name=f"{cohort}_models",
+        description=experiment.__doc__,
+    )
+    def tables(settings: Settings) -> dg.MaterializeResult:
+        import polars as pl
+
+        with plain_failures():
+            files = experiment(settings, cohort)
+        metadata = {}
+        for file in files:
+            rows = pl.read_parquet(file, glob=False).with_columns(pl.selectors.float().round(3))
+            title = pl.read_parquet_metadata(file).get("title", "")
+            shown = f"{title} ({file.parents[2].name} {file.parents[1].name})\n\n{table(rows.columns, rows.rows())}"
+            metadata[f"{file.parents[2].name}_{file.stem}"] = dg.MetadataValue.md(shown)
+        return dg.MaterializeResult(metadata=metadata)
+
+    return tables

@@ -1,0 +1,64 @@
+"""Every bash and python block of the manual runs, in order, and every link leads somewhere."""
+
+import glob
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.commands import periop
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUN_BY_CI = (ROOT / ".ci/run").read_text().splitlines()
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory, hospital, out):
+    """A reader's folder: some dumps, the examples, and an output folder with releases and a few scores."""
+    folder = tmp_path_factory.mktemp("desk")
+    (folder / "hospital").symlink_to(hospital)
+    (folder / "examples").symlink_to(ROOT / "examples")
+    shutil.copytree(out, folder / "out")
+    options = ["--mimic", hospital / "mimic", "--vitaldb", hospital / "vitaldb", "--out", folder / "out"]
+    assert periop("benchmark", "dpwm_mimic", "dpwm_vitaldb", "--models", "xgboost", *options).code == 0
+    return folder
+
+
+def run_line(line):
+    words = [found for word in shlex.split(line, comments=True) for found in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
+    match words:
+        case []:
+            pass
+        case ["periop", *arguments]:
+            ended = periop(*arguments)
+            assert ended.code == int((re.search(r"# exits (?:with )?(\d)", line) or "00")[1]), ended.text
+        case ["python", script]:
+            runpy.run_path(script, run_name="__main__")
+        case _:
+            assert " ".join(words) in RUN_BY_CI, f"nothing runs: {line}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_block_runs(page, desk, monkeypatch):
+    monkeypatch.chdir(desk)
+    names = {}
+    for language, block in re.findall(r"^```(bash|python)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
+        if language == "python":
+            exec(block, names)
+        else:
+            for line in block.replace("\\\n", " ").splitlines():
+                run_line(line)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

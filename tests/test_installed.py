@@ -1,0 +1,80 @@
+"""periop as a user installs it: from a wheel or a git URL, and run away from the checkout."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import sysconfig
+import time
+import urllib.request
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PIP = [sys.executable, "-m", "pip", "--quiet"]
+OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def install(what, folder):
+    """A new environment that borrows this one's libraries, but not its editable periop. Returns its site-packages."""
+    venv.create(folder, symlinks=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    subprocess.run([*PIP, "install", *OFFLINE, "--target", packages, what], check=True)
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    return packages
+
+
+def files(packages):
+    found = (file for file in (packages / "periop").rglob("*") if file.is_file() and file.suffix != ".pyc")
+    return {file.relative_to(packages / "periop").as_posix() for file in found}
+
+
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    subprocess.run([*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, ROOT], check=True)
+    return install(next(folder.glob("periop-*.whl")), folder / "venv")
+
+
+def command(packages, *arguments):
+    return [packages.parents[2] / "bin/python", packages / "bin/periop", *arguments]
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+def test_a_git_url_installs_what_the_wheel_does(from_wheel, tmp_path):
+    assert files(install(f"git+file://{ROOT}", tmp_path / "venv")) == files(from_wheel)
+
+
+def test_the_wheel_runs_a_benchmark(from_wheel, hospital, tmp_path):
+    python = command(from_wheel)[0]
+    where = subprocess.check_output([python, "-c", "import periop; print(periop.__file__)"], env=ENVIRONMENT, text=True)
+    assert Path(where.strip()).is_relative_to(from_wheel)
+    arguments = ["benchmark", "dpwm_vitaldb", "--vitaldb", hospital / "vitaldb", "--models", "nsqip_lr"]
+    subprocess.run(command(from_wheel, *arguments), cwd=tmp_path, env=ENVIRONMENT, check=True)
+    assert "nsqip_lr" in (tmp_path / "out/report.html").read_text()
+
+
+def test_the_wheel_serves_the_ui_with_a_users_cohort_and_no_telemetry(from_wheel, hospital, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = ["--port", str(port), "--mimic", hospital / "mimic", "--cohorts", ROOT / "examples/cohorts"]
+    query = json.dumps({"query": "{ assetNodes { assetKey { path } } }"}).encode()
+    request = urllib.request.Request(f"http://127.0.0.1:{port}/graphql", query, {"Content-Type": "application/json"})
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen(command(from_wheel, "ui", *options), cwd=tmp_path, env=ENVIRONMENT) as ui:
+        try:
+            for _ in range(240):
+                with socket.socket() as probe:
+                    if ui.poll() is not None or not probe.connect_ex(("127.0.0.1", port)):
+                        break
+                time.sleep(0.5)
+            assets = json.load(direct.open(request))["data"]["assetNodes"]
+            page = direct.open(f"http://127.0.0.1:{port}/").read().decode()
+        finally:
+            ui.terminate()
+    assert {"assetKey": {"path": ["colectomy", "pop_lr"]}} in assets
+    assert '"telemetryEnabled": false' in page

@@ -22,7 +22,7 @@ REPEATS: dict[Profile, int] = {"quick": 1, "paper": 10}
 SCHEMA = {
     **dict.fromkeys(("label", "kind", "leak", "model", "metric"), str),
     **dict.fromkeys(FIGURES, float),
-    **dict.fromkeys(("note", "description"), str),
+    **dict.fromkeys(("note", "description", "profile"), str),
 }
 
 
@@ -86,7 +86,7 @@ def _rows(
         results = {} if is_same else cross_validate(tables, list(baselines(model)), model, profile)
         about = {"kind": variant.kind, "leak": variant.name, "model": model, "description": variant.description}
         for label in labels:
-            row = {"label": label, **about}
+            row = {"label": label, "profile": profile, **about}
             if label in results:
                 pair = baselines(model)[label], results[label]
                 changes = paired_changes(*(reversed(pair) if variant.kind == "exception" else pair))

@@ -1,4 +1,5 @@
 -- Days from the operation to discharge alive. A death cuts the stay short, and leaves its length unknown.
+-- So does a mistyped date, which shows as a negative stay or one of over ten years.
 INSERT INTO findings BY NAME
 SELECT
     sample_id, 'los_days' AS outcome, 'event' AS finding, greatest(discharged_at, followed_from) AS time,
@@ -9,4 +10,4 @@ SELECT
         ELSE stay_days
     END AS value
 FROM followed
-WHERE NOT died_in_hospital AND value >= 0;
+WHERE NOT died_in_hospital AND value BETWEEN 0 AND 3650;

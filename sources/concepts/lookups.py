@@ -46,7 +46,8 @@ def check_dictionary(db: Connection, source: Source) -> None:
         more = f"; and {len(moved) - 5} more" if len(moved) > 5 else ""
         raise PeriopError(
             f"{'; '.join(moved[:5])}{more}. One test would be read as another. "
-            "MIMIC-IV 3.0 renumbered some items by accident: use version 3.1 or 2.2."
+            "MIMIC-IV 3.0 renumbered some items by accident: use version 3.1 or 2.2. "
+            "If it is the same test under a new spelling, write the expected one into that table."
         )
 
 

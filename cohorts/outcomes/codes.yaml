@@ -23,7 +23,7 @@ cardiac:
 respiratory_failure:
   icd9: 5185 51881 51882 51884 7991
   icd10: J951 J952 J9582 J960 J962 J969 J80 R092
-  eicu: \|(acute (on chronic )?respiratory failure|ARDS|respiratory arrest)
+  eicu: \|(acute (on chronic )?respiratory failure|ventilatory failure|ARDS|respiratory arrest)
 vte:
   icd9: 41511 41513 41519 4534 45111 45119 45181
   icd10: I26 I824 I801 I802

@@ -44,6 +44,14 @@ LABELS = {
     "only signs of sepsis": ("sepsis", 0, [problem("infectious diseases|signs and symptoms of sepsis (SIRS)", 48)]),
     "sepsis early in the next unit": ("sepsis", 1, [second_stay(3000), problem(SEPSIS, 1, stay=1)]),
     "sepsis in another hospital stay": ("sepsis", 0, [unit_stay(stay=1, hospital_stay=1), problem(SEPSIS, 48, stay=1)]),
+    "left the unit before onset counts": ("sepsis", None, [unit_stay(unitdischargeoffset=719)]),
+    "moved on before onset counts": ("sepsis", 0, [unit_stay(unitdischargeoffset=600), second_stay(600)]),
+    "a suspected embolism": ("vte", 0, [problem("pulmonary|vasculature|pulmonary embolism|suspected", 48)]),
+    "the surgeons' wording": (
+        "respiratory_failure",
+        1,
+        [problem("surgery|respiratory failure|ventilatory failure", 48)],
+    ),
     "chronic respiratory failure": (
         "respiratory_failure",
         0,
@@ -64,6 +72,7 @@ LABELS = {
     "step-down a day later": ("icu_readmission", 0, [second_stay(2440, unitstaytype="stepdown/other")]),
     "back a day later": ("icu_readmission", 1, [second_stay(2440, unitstaytype="readmit")]),
     "ten days": ("los_days", 10, []),
+    "a mistyped year of discharge": ("los_days", None, [unit_stay(hospitaldischargeoffset=6_000_000)]),
 }
 WHO = {
     "medical": [operative("Non-operative")],

@@ -268,7 +268,9 @@ class Eicu:
         "aki": ("acute renal failure",),
         "sepsis": ("sepsis", "septic shock"),
         "cardiac": ("cardiac arrest", "acute myocardial infarction", "cardiogenic shock"),
-        "respiratory_failure": ("acute respiratory f", "acute on chronic respiratory f", "ARDS", "respiratory arrest"),
+        "respiratory_failure": (
+            *("acute respiratory f", "acute on chronic respiratory f", "ventilatory f", "ARDS", "respiratory arrest"),
+        ),
         "vte": ("DVT", "pulmonary embolism"),
     }
 
@@ -307,12 +309,13 @@ class Eicu:
             dead = None if dead == 0 else 1
         problems = [(t, row["diagnosisstring"]) for t, row in timed(self.problems, "diagnosisoffset")]
         treatments = [(t, row["treatmentstring"]) for t, row in timed(self.treatments, "treatmentoffset")]
+        firm = [(t, text) for t, text in problems if "suspected" not in text.split("|")]
         times = {
-            name: [t for t, text in problems if any(part.startswith(words) for part in text.split("|")[2:])]
+            name: [t for t, text in firm if any(part.startswith(words) for part in text.split("|")[2:])]
             for name, words in self.PROBLEMS.items()
         }
         times["respiratory_failure"] += [t for t, text in treatments if text.endswith("reintubation")]
-        listed = bool(problems) and not (dead and left < start)
+        listed = bool(problems) and min(left, max(clock(unit, unit["unitdischargeoffset"]) for unit in units)) >= start
         labels = {name: verdict(found, start, until, zero, observed=listed) for name, found in times.items()}
 
         revisions = sorted(timed(self.labs, "labresultoffset"), key=lambda pair: int(pair[1]["labresultrevisedoffset"]))
@@ -325,7 +328,7 @@ class Eicu:
         }
         signs = rises + oliguria([(t, ml) for t, _, ml in volumes if ml >= 0], Fraction(own["admissionweight"] or 0))
         signs += [t for t, text in treatments if re.match(r"renal\|dialysis\|(?!insertion|arteriovenous)", text)]
-        signs += [t for t, text in problems if "acute renal failure" in text and (t < start or not measured)]
+        signs += [t for t, text in firm if "acute renal failure" in text and (t < start or not measured)]
         notes = [text for _, text in problems + treatments]
         notes += [row["pasthistorypath"] for _, row in timed(self.history, "pasthistoryoffset")]
         chronic = any(re.search("ESRD|renal failure - .*dialysis|dialysis.*for chronic renal", text) for text in notes)

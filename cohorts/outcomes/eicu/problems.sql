@@ -1,4 +1,4 @@
--- Complications from the ICU's problem list, timed by their entry.
+-- Complications from the ICU's problem list, timed by their entry. One that is only suspected does not count.
 CREATE TABLE problems AS
 SELECT sample_id, at_minute(diagnosisoffset + clock_shift) AS time, diagnosisstring AS problem
 FROM diagnosis JOIN followed_stays USING (patientunitstayid);
@@ -7,6 +7,7 @@ INSERT INTO signs
 WITH meanings AS (
     SELECT problem, outcome
     FROM (SELECT DISTINCT problem FROM problems) JOIN outcome_patterns ON regexp_matches(problem, acute)
+    WHERE NOT contains(problem, '|suspected')
 )
 SELECT sample_id, outcome, time, 'problem list', NULL
 FROM problems JOIN meanings USING (problem) JOIN followed USING (sample_id)
@@ -27,7 +28,12 @@ SELECT sample_id, outcome, 'present' AS finding, 'chronic condition' AS evidence
 FROM entries JOIN meanings USING (problem);
 
 -- A hospital may not feed the problem list at all, so a stay with no entry has unknown complications.
+-- The list ends at unit discharge, so one that ended before onset counts could not have shown any.
 INSERT INTO findings BY NAME
 SELECT sample_id, outcome, 'observed' AS finding, true AS in_stay
 FROM followed, outcome_patterns
-WHERE sample_id IN (SELECT sample_id FROM problems) AND outcome <> 'aki' AND coalesce(died_at >= counts_from, true);
+WHERE sample_id IN (SELECT sample_id FROM problems) AND outcome <> 'aki'
+    AND sample_id IN (
+        SELECT sample_id FROM followed JOIN unit_stays USING (encounter_id)
+        WHERE coalesce(least(at_minute(clock_shift + unitdischargeoffset), discharged_at) >= counts_from, true)
+    );

@@ -35,6 +35,7 @@ def test_units_agree_across_sources():
         1                 | Base Deficit    | 1               | 3         | mEq/L
         1                 | CRP             | 2               | 1.5       | mg/dL
         1                 | ionized calcium | 3               | 4.81      | mg/dL
+        1                 | ionized calcium | 4               | 1.15      | mg/dL  # really mmol/L
     """
     with patient("eicu", lab=lab) as seen:
         assert seen.codes(None) == ["lab/base_excess", "lab/crp", "lab/ionised_calcium"]

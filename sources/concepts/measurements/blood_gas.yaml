@@ -71,7 +71,7 @@ concepts:
     eicu: [Methemoglobin]
   ionised_calcium:
     unit: mmol/L
-    plausible: [0.2, 3.5]
+    plausible: [0.5, 3.5]  # some eICU hospitals give mmol/L as mg/dL, which would convert to about 0.3
     mimic: {50808: Free Calcium}
     eicu: [ionized calcium]
     vitaldb: [ica]

@@ -13,7 +13,7 @@ WITH members AS (
     GROUP BY ALL
 ), labels AS (
     SELECT heading, label, count(*) FILTER (happened = 1) AS n, count(happened) AS known,
-        quantile_cont(value, [0.25, 0.5, 0.75]) AS quartiles
+        spread(value, 0.25, 0.75) AS quartiles
     FROM described JOIN labelled USING (sample_id)
     GROUP BY ALL
 )
@@ -21,8 +21,7 @@ SELECT 1, 'Samples', heading, format('{:,}', size) FROM sizes
 UNION ALL
 SELECT 2, 'Patients', heading, format('{:,}', count(DISTINCT subject_id)) FROM members GROUP BY heading
 UNION ALL
-SELECT 3, 'Age, median (quartiles)', heading, spread(quantile_cont(age, [0.25, 0.5, 0.75]))
-FROM members GROUP BY heading
+SELECT 3, 'Age, median (quartiles)', heading, spread(age, 0.25, 0.75) FROM members GROUP BY heading
 UNION ALL
 SELECT 4, 'Emergency', heading, share(count(*) FILTER (emergency), count(emergency)) FROM members GROUP BY heading
 UNION ALL
@@ -32,6 +31,6 @@ UNION ALL
 SELECT 6, label, heading, share(n, known) || ' of ' || format('{:,}', known)
 FROM labels WHERE list_contains(getvariable('binary_labels'), label)
 UNION ALL
-SELECT 7, label || ', median days (quartiles)', heading, spread(quartiles)
+SELECT 7, label || ', median days (quartiles)', heading, quartiles
 FROM labels WHERE NOT list_contains(getvariable('binary_labels'), label)
 ORDER BY ALL

@@ -33,7 +33,7 @@ SELECT 1, 'Patients', heading, format('{:,}', size) FROM sizes
 UNION ALL
 SELECT 2, 'Hospital admissions', heading, format('{:,}', count(*)) FROM stays GROUP BY heading
 UNION ALL
-SELECT 3, 'Age, median (5th to 95th centile)', heading, spread(quantile_cont(age, [0.05, 0.5, 0.95]))
+SELECT 3, 'Age, median (5th to 95th centile)', heading, spread(age, 0.05, 0.95)
 FROM members GROUP BY heading
 UNION ALL
 SELECT 4, name, heading, share(count(*) FILTER (sex = code), count(*))
@@ -45,14 +45,13 @@ UNION ALL
 SELECT 20, 'Valve: ' || valve, heading, share(count(*) FILTER (group_valve = valve), count(*))
 FROM members, unnest(['aortic', 'mitral', 'pulmonary', 'tricuspid', 'unstated']) AS _(valve) GROUP BY valve, heading
 UNION ALL
-SELECT 21, 'Admissions per patient, median (5th to 95th centile)', heading, spread(quantile_cont(n, [0.05, 0.5, 0.95]))
+SELECT 21, 'Admissions per patient, median (5th to 95th centile)', heading, spread(n, 0.05, 0.95)
 FROM (SELECT heading, sample_id, count(*) AS n FROM stays GROUP BY ALL) GROUP BY heading
 UNION ALL
-SELECT 22, 'Days per admission, median (5th to 95th centile)', heading, spread(quantile_cont(days, [0.05, 0.5, 0.95]))
+SELECT 22, 'Days per admission, median (5th to 95th centile)', heading, spread(days, 0.05, 0.95)
 FROM stays GROUP BY heading
 UNION ALL
-SELECT 23, 'Days of the operation''s admission, median (5th to 95th centile)', heading,
-    spread(quantile_cont(days, [0.05, 0.5, 0.95]))
+SELECT 23, 'Days of the operation''s admission, median (5th to 95th centile)', heading, spread(days, 0.05, 0.95)
 FROM stays WHERE encounter_id = sample_id GROUP BY heading
 UNION ALL
 SELECT 24, 'Death in hospital', heading, share(count(*) FILTER (died_in_hospital), count(*))

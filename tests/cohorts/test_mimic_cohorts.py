@@ -154,6 +154,7 @@ def test_vr_general_describes_its_patients_by_icu_readmission():
     assert rows["Endocarditis"] == ["0 (0.0%)"] * 3  # it was the reason for the operation
     assert rows["Diabetes mellitus"] == ["1 (25.0%)", "1 (100.0%)", "0 (0.0%)"]
     assert rows["Hospital admissions"] == ["5", "1", "4"]
+    assert rows["Age, median (5th to 95th centile)"] == ["too few"] * 3
     survival = {row[:2]: list(row[2:]) for row in tables["survival"].rows}
     assert survival["all", 7] == [4, 1, 0.75, 0.1279, 0.9605]  # 0.75 ^ exp(+-1.96 * sqrt(1 / 12) / ln 0.75)
     assert survival["ICU readmission", 365][:3] == [1, 2, 0.3333]
@@ -162,6 +163,12 @@ def test_vr_general_describes_its_patients_by_icu_readmission():
     assert (built.summary.counts["aortic"], built.summary.counts["mitral"]) == (3, 1)
     assert built.samples["prediction_time"].null_count() == 4
     assert set(built.samples["split"]) == {"all"} and built.folds.is_empty()
+
+
+def test_table_1_gives_quartiles_only_of_ten_or_more():
+    built = Built(SPECS["pop_mimic"], {age: [person(anchor_age=age)] for age in range(50, 60)})
+    [ages] = [row[1:] for row in built.summary.tables["table_1"].rows if row[0].startswith("Age, median")]
+    assert ages == ("54.5 (52.2 to 56.8)", "too few", "too few", "too few")
 
 
 def test_an_empty_cohort_is_an_error_that_shows_where_it_ran_out():

@@ -120,6 +120,11 @@ class Difference(Frozen):
     fails: tuple[WaivableCheck, ...] = ()
 
 
+def _usual_exceptions(fields: dict[str, Any]) -> tuple[Declared, ...]:
+    usual: tuple[Declared, ...] = ("demographics", "procedure_group", "urgency")
+    return (*usual, "chronic_history") if fields.get("source") == "eicu" else usual
+
+
 class CohortSpec(Frozen):
     name: Name
     source: Source
@@ -137,7 +142,7 @@ class CohortSpec(Frozen):
     """Whether the SQL file also serves another spec, and so may give criteria that this one does not apply."""
     labels: dict[Name, Label] = Field(min_length=1)
     unsupported_labels: dict[Name, Text] = {}
-    declared: tuple[Declared, ...] = ("demographics", "procedure_group", "urgency")
+    declared: tuple[Declared, ...] = Field(default_factory=_usual_exceptions)
     needs_recordings: bool = False
     later_eligibility: tuple[Text, ...] = ()
     biases: tuple[Text, ...] = ()

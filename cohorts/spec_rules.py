@@ -64,6 +64,9 @@ def check_spec(spec: "CohortSpec") -> None:
             _check_outcome(spec.source, name, label, outcome)
         if label.kind == "class" and spec.role != "train":
             raise Mistake(("labels", name, "kind"), "a class is cut on the training split, so it needs role train")
+    if spec.source == "eicu" and not {"demographics", "chronic_history"} <= {*spec.declared}:
+        reason = "eICU's height, weight and history are always shown. List demographics and chronic_history"
+        raise Mistake(("declared",), reason)
     _check_anchor(spec)
     _check_settings(spec, spec.settings, ("settings",))
     for name, difference in spec.paper.items():

@@ -49,6 +49,7 @@ def load(folder, text=GOOD, sql="SELECT 1"):
         (GOOD + "sql: other.sql\n", 9, "there is no SQL file"),
         (GOOD + "protocol: paper\n", 9, "periop sets this itself"),
         (GOOD + "declared: [diagnosis]\n", 9, "expected 'demographics'"),
+        (GOOD.replace("mimic", "eicu").replace("    days: 30", "declared: [urgency]"), 8, "always shown"),
         (GOOD + "anchor: end_of_surgery\n", 9, "exists only in vitaldb"),
         (GOOD + "biases: none\n", 9, "expected a list"),
         (GOOD + "settings:\n  window: {lab: 0}\n", 10, "greater than 0"),

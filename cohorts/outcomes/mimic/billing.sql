@@ -1,6 +1,7 @@
 -- Complications from billing codes, which have no time and no present-on-admission flag.
 -- The condition was there already if it is chronic, is the stay's primary diagnosis, was billed in the 30 days before
--- the operation (or ever, if it recurs), or is billed for a stay that ended before onset counts.
+-- the operation (or ever, if it recurs), or is billed for a stay that ended before onset counts or by the
+-- prediction time.
 -- Any other code of the stay is an event with no time. A code of a later admission is an event at that admission.
 INSERT INTO findings BY NAME
 WITH billed AS MATERIALIZED (
@@ -22,7 +23,8 @@ WITH billed AS MATERIALIZED (
             WHEN meaning = 'chronic' AND (in_stay OR is_earlier) THEN 'chronic condition'
             WHEN in_stay AND seq_num = 1 THEN 'primary diagnosis'
             WHEN is_earlier AND (recurs OR dischtime >= operated_at - INTERVAL 30 DAYS) THEN 'earlier admission'
-            WHEN NOT is_earlier AND if(in_stay, dischtime, admittime) < counts_from THEN 'already evident: billing code'
+            WHEN NOT is_earlier AND (if(in_stay, dischtime, admittime) < counts_from OR dischtime <= prediction_time)
+                THEN 'already evident: billing code'
         END AS ruled_out_by
     FROM billed
     JOIN meanings USING (icd_code, icd_version)

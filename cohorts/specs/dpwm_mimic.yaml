@@ -40,6 +40,8 @@ biases:
   - Kidney injury is KDIGO's, from stage 1, so it is several times commoner than its billing code. Six hours of low urine output are enough, and are common in the ICU. The table of evidence shows how many cases rest on that.
   - Kidney injury is unknown without a creatinine after the operation, and those patients are the healthier ones. Urine output is charted only in the ICU.
   - A year is known only to a range of three, so neighbouring splits can overlap by up to two real years.
+  - No range of anchor years has its middle in 2019 or 2020, so with DPWM's periods validation holds only patients operated on outside their anchor year. They may have more history than the test patients.
+  - Billing moved from ICD-9 to ICD-10 in 2015, so the training years use both and the held-out years mostly ICD-10. That shifts coded complications and comorbidities.
 paper_counts: {patients: 40000, test_samples: 6000}
 settings:
   window: {lab: 365, vital: 365, medication: 365, action: 30}

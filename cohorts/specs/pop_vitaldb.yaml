@@ -27,6 +27,7 @@ biases:
   - Follow-up ends at discharge, and a death has no time.
   - The preoperative results are undated. That they came before the operation is the source's word.
   - The recorded operation may be the one that was done, not the one that was planned.
+  - Kidney injury is unknown without a creatinine after the operation, and those operations are the shorter ones.
 paper_counts: {samples: 11475, mortality: 41}
 settings:
   split: {stratify: [label_mortality, group_department]}

@@ -28,6 +28,7 @@ labels:
 biases:
   - One hospital, and only patients who came to its emergency department or an ICU at some time.
   - The paper's code list (its Appendix A) was not at hand, so periop's own list may select other patients.
+  - The paper's patients all had an ICU stay, and all who died had been readmitted to one. This cohort also keeps those with no ICU stay and those who died without a readmission, so expect more patients and deaths. vr_pred comes closer.
   - No table holds an operation's start or end. Its time is known to the day.
   - Complications are the billing codes of the paper's Table A3. They have no time, and its stroke codes include carotid stenosis without a stroke.
   - Readmissions to other hospitals are invisible, and deaths are known for one year after the last discharge.

@@ -1,4 +1,5 @@
-# DPWM and its seven sequence baselines: the same inputs, schedule and search. The fields are those of benchmarks/recipe.py.
+# DPWM and its seven sequence baselines: the same inputs and the same search.
+# The fields are those of benchmarks/recipe.py.
 lstm:
   <<: &shared
     families: [dpwm]
@@ -25,12 +26,13 @@ tft:
   <<: *shared
   model:
     path: periop.models.tft:Tft
-    quick: {<<: *quick, heads: 2, variable_width: 4}
+    quick: {<<: *quick, heads: 2, variable_width: 4, epochs: 6, learning_rate: 0.008}
 foresight:
   <<: *shared
   model:
     path: periop.models.foresight:Foresight
-    quick: {<<: *quick, heads: 2, context: 40, bins: 3, pretraining_epochs: 2}
+    quick: {<<: *quick, heads: 2, context: 40, bins: 3, pretraining_epochs: 2, epochs: 6, learning_rate: 0.006,
+      dropout: 0.0}
 g_transformer:
   <<: *shared
   model:

@@ -12,10 +12,10 @@ from periop.benchmarks.recipe import Profile, Settings
 from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.bootstrap import Floats, Resamples, intervals
 from periop.benchmarks.statistics.metrics import ranking
-from periop.benchmarks.training.fitted import read_model
+from periop.benchmarks.training.fitted import Description, read_model
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.task import run_task
-from periop.benchmarks.whatif.tables import write_table
+from periop.benchmarks.whatif.tables import saved_fits, write_table
 from periop.errors import PeriopError
 from periop.models.training import NeuralModel
 
@@ -40,28 +40,29 @@ CAPTION = (
 def write_ablations(
     release: Release, profile: Profile, device: str, out: Path, external: Release | None = None
 ) -> list[Path]:
-    """Write tables/ablations.parquet, for `external` too. The variants are saved, but stay off the leaderboard."""
+    """Write tables/ablations.parquet beside the trained dpwm. The variants are saved, but stay off the leaderboard."""
     full = Job(release, "dpwm", profile, device, out, external)
     files = []
-    for design, tested in {"holdout": release, "transfer": external}.items():
-        if tested:
-            rows = _scores(full, [task for task in full.tasks() if task.design == design], tested)
-            table = pl.DataFrame(list(rows), COLUMNS, orient="row").with_columns(profile=pl.lit(profile))
-            files.append(write_table(tested, out, "ablations", table, "Ablations of the world model", CAPTION))
+    for tested, tasks in saved_fits(full):
+        table = pl.DataFrame(list(_scores(full, tasks, tested)), COLUMNS, orient="row")
+        table = table.with_columns(profile=pl.lit(profile))
+        files.append(write_table(tested, out, "ablations", table, "Ablations of the world model", CAPTION))
     return files
 
 
 def _scores(full: Job, tasks: list[Task], tested: Release) -> Iterator[tuple[object, ...]]:
-    outcome = run_task(full, tasks[0])
+    trained = read_model(full.folder(tasks[0])).description
     label = next((name for name in COMPLICATIONS if name in tested.manifest.labels), None)
-    if not outcome.settings or not label or label in outcome.skipped:
+    if not label or label not in trained.layout.targets:
         return
     samples = tested.test.with_label(label)
     happened = samples[f"label_{label}"].to_numpy() == 1
     if min(happened.sum(), (~happened).sum()) < FEWEST_EVENTS:
         return
     resamples, aurocs = Resamples(samples["subject_id"].to_numpy()), {}
-    for job in _jobs(full, outcome.settings):
+    for job in _jobs(full, trained):
+        if job is not full:
+            _train(job, tasks)
         draws = resamples.draw([ranking(happened, _risks(job, task, label, samples)) for task in tasks])
         aurocs[job.model] = np.mean([each["auroc"] for each in draws], axis=0)
         value, change = intervals(np.array([aurocs[job.model], aurocs[job.model] - aurocs[full.model]])).tolist()
@@ -71,18 +72,22 @@ def _scores(full: Job, tasks: list[Task], tested: Release) -> Iterator[tuple[obj
             yield *about, "auroc_change", *change
 
 
-def _jobs(full: Job, settings: Settings) -> Iterator[Job]:
+def _jobs(full: Job, trained: Description) -> Iterator[Job]:
     yield full
-    tuned = {name: settings[name] for name in full.recipe.search if name in settings}
+    tuned = {name: trained.settings[name] for name in full.recipe.search if name in trained.settings}
     for name, switches in ABLATIONS.items():
         yield replace(full, model=name, trials=1, variant=full.recipe.with_settings(**tuned, **switches))
-    if full.budget > 1:
+    if len(trained.trials) > 1:
         yield replace(full, model="dpwm_untuned", trials=1, variant=full.recipe)
 
 
+def _train(job: Job, tasks: list[Task]) -> None:
+    for task in tasks:
+        if faults := run_task(job, task).faults:
+            raise PeriopError(f"{job.model} failed the check fitted_on_training: its {faults[0]}.")
+
+
 def _risks(job: Job, task: Task, label: str, samples: pl.DataFrame) -> Floats:
-    if faults := run_task(job, task).faults:
-        raise PeriopError(f"{job.model} failed the check fitted_on_training: its {faults[0]}.")
     design = "external" if task.design == "transfer" else task.design
     rows = pl.read_parquet(job.folder(task) / "predictions.parquet", glob=False).filter(label=label, design=design)
     return samples.select("sample_id").join(rows, "sample_id", maintain_order="left")["prediction"].to_numpy()

@@ -22,7 +22,8 @@ DISCLAIMER = (
     "It assumes that nothing unrecorded decided both treatment and outcome."
 )
 TIMING = "Timing plans assume that the patient survives to surgery: the data hold nobody who did not."
-SPREAD = "Intervals are the central 95% of the rollouts. They leave out the error in the model itself."
+SPREAD = "Intervals are the central 95% of the rollouts. Against known truth they are far too narrow."
+SMALL_TRAINING = 10_000  # about the size at which the counterfactual benchmark recovers the effects
 ESTIMATES = ["value", "low", "high", "change", "change_low", "change_high"]
 
 
@@ -35,7 +36,7 @@ class WhatIf:
     outcome: str  # that the plans are ranked by
     ranking: pl.DataFrame  # rank, plan, benefit, burden, utility, withheld
     risks: pl.DataFrame  # plan, label, and ESTIMATES: a risk or days, and its change from the plan `none`
-    trajectories: pl.DataFrame = field(repr=False)  # plan, code, hours from the decision, value, low, high
+    trajectories: pl.DataFrame = field(repr=False)  # plan, code, hours from the decision, value, low, high, unit
     notes: list[str]
 
     def plot(self, file: str | Path) -> None:
@@ -79,13 +80,14 @@ def whatif(
         reasons = np.array([reasons[0], *(r or "there is no supported `none` to compare it with" for r in reasons[1:])])
     shown = [index for index, reason in enumerate(reasons) if not reason]
     benefits = (outcomes[0] - outcomes)[..., ranked_by].mean(axis=1)
+    courses = trajectories(support, arrays, [chosen[index] for index in shown])
     return WhatIf(
         sample_id=sample_id,
         decision_time=known.samples["prediction_time"][0] - timedelta(hours=decision_hours),
         outcome=outcome,
         ranking=_ranking(chosen, benefits, reasons.tolist(), burden),
         risks=_risks(simulation, chosen, outcomes).filter(pl.col("plan").is_in([chosen[i].name for i in shown])),
-        trajectories=trajectories(support, arrays, [chosen[index] for index in shown]),
+        trajectories=courses.join(release.codes["code", "unit"], "code", "left", maintain_order="left"),
         notes=_notes(release, row, chosen),
     )
 
@@ -167,6 +169,9 @@ def _notes(release: Release, row: int, plans: list[Plan]) -> list[str]:
         "The data are synthetic.": release.manifest.synthetic,
         "This sample is in the training split, so the model has seen its outcome.": (
             release.all.samples["split"][row] == "train"
+        ),
+        f"The model learnt from only {len(release.train):,} samples, so expect its effects to be too small.": (
+            len(release.train) < SMALL_TRAINING
         ),
         TIMING: any(plan.delay_hours for plan in plans),
         SPREAD: True,

@@ -12,14 +12,14 @@ from periop.benchmarks.recipe import Profile
 from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.bootstrap import Flags, Resamples, intervals, ratio
 from periop.benchmarks.statistics.metrics import weighted_sums
+from periop.benchmarks.training.fitted import read_model
 from periop.benchmarks.training.job import Job
-from periop.benchmarks.training.saved import load_model
 from periop.benchmarks.whatif.advice import has_actions, risk_column
 from periop.benchmarks.whatif.decision import known_at
 from periop.benchmarks.whatif.plans import single_actions
 from periop.benchmarks.whatif.simulation import Simulation
 from periop.benchmarks.whatif.support import FEWEST_REFERENCES, Support
-from periop.benchmarks.whatif.tables import write_table
+from periop.benchmarks.whatif.tables import saved_fits, write_table
 
 OUTCOME = "any_complication"
 COLUMNS = dict.fromkeys(["outcome", "received", "model", "match"], pl.String) | {"n": pl.Int64}
@@ -36,10 +36,10 @@ def write_concordance(
     release: Release, profile: Profile, device: str, out: Path, external: Release | None = None
 ) -> list[Path]:
     """Write tables/concordance.parquet with the trained dpwm, for each release that records actions."""
-    files, device = [], Job(release, "dpwm", profile, device, out).resolved_device
-    for fit, tested in {"holdout-seed0": release, "transfer-seed0": external}.items():
-        if tested and has_actions(tested) and OUTCOME in tested.manifest.labels:
-            fitted = load_model(release, "dpwm", out, profile=profile, fit=fit, device=device)
+    files, job = [], Job(release, "dpwm", profile, device, out, external)
+    for tested, tasks in saved_fits(job):
+        if has_actions(tested) and OUTCOME in tested.manifest.labels:
+            fitted = read_model(job.folder(tasks[0]), job.resolved_device)
             rows = _rows(Support(Simulation(fitted), release.train.inputs()), tested)
             table = pl.DataFrame(list(rows), COLUMNS, orient="row").with_columns(profile=pl.lit(profile))
             files.append(write_table(tested, out, "concordance", table, "Concordance with recorded care", CAPTION))

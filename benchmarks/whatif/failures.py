@@ -6,12 +6,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, Resamples, Statistic, intervals, ratio
 from periop.benchmarks.statistics.metrics import weighted_sums
-from periop.benchmarks.whatif.tables import write_table
-from periop.errors import PeriopError
+from periop.benchmarks.whatif.tables import dpwm_predictions, write_table
 
 KEY_LABS = ("albumin_last", "creatinine_last", "haemoglobin_last")
 RARE = 0.02
@@ -39,10 +37,8 @@ CATEGORIES = {
 
 def write_failures(release: Release, out: Path) -> list[Path]:
     """Write tables/agreement.parquet and failures.parquet from dpwm's predictions, of an external release too."""
-    file = scores_folder(out, release) / "predictions" / "dpwm.parquet"
-    if not file.is_file():
-        raise PeriopError(f"There is no {file}. Run `periop benchmark {release.cohort} --models dpwm`.")
-    predictions = pl.read_parquet(file, glob=False).filter(pl.col("design").is_in(["holdout", "external"]), seed=0)
+    stored = pl.read_parquet(dpwm_predictions(release, out), glob=False)
+    predictions = stored.filter(pl.col("design").is_in(["holdout", "external"]), seed=0)
     calls = _calls(release, predictions)
     profile = pl.lit(predictions["profile"].max(), pl.String)
     agreed = pl.DataFrame(list(_agreement_rows(calls)), AGREEMENT_COLUMNS, orient="row")

@@ -46,7 +46,7 @@ def _draw_course(panel: Axes, rows: pl.DataFrame, colours: dict[str, str]) -> No
         course = rows.filter(plan=plan)
         panel.plot(course["hours"], course["value"], color=colour)
         panel.fill_between(course["hours"], course["low"], course["high"], color=colour, alpha=0.08, linewidth=0)
-    panel.set(title=rows["code"][0], xlabel="Hours from the decision")
+    panel.set(title=rows["code"][0], xlabel="Hours from the decision", ylabel=rows["unit"][0] or "")
 
 
 def _draw_risks(panel: Axes, result: WhatIf, colours: dict[str, str]) -> None:

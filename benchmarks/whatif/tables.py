@@ -1,12 +1,31 @@
-"""Where the experiments' tables go, for the report to find."""
+"""What the experiments read, and where their tables go for the report to find."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
 from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.release import Release
+from periop.benchmarks.training.job import Job, Task
+from periop.errors import PeriopError
 from periop.files import written_aside
+
+
+def dpwm_predictions(release: Release, out: Path) -> Path:
+    file = scores_folder(out, release) / "predictions" / "dpwm.parquet"
+    if not file.is_file():
+        raise PeriopError(f"There is no {file}. Run `periop benchmark {release.cohort} --models dpwm`.")
+    return file
+
+
+def saved_fits(dpwm: Job) -> Iterator[tuple[Release, list[Task]]]:
+    """Each tested release, with the saved seeds that predict it. Cross-validation or too little data leaves none."""
+    dpwm_predictions(dpwm.release, dpwm.out)
+    saved = [task for task in dpwm.tasks() if (dpwm.folder(task) / "model.json").is_file()]
+    for design, tested in {"holdout": dpwm.release, "transfer": dpwm.external}.items():
+        if tested and (tasks := [task for task in saved if task.design == design]):
+            yield tested, tasks
 
 
 def write_table(release: Release, out: Path, name: str, rows: pl.DataFrame, title: str, caption: str) -> Path:

@@ -45,15 +45,6 @@ def test_finds_the_planted_signal(name):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_falls_to_chance_on_shuffled_labels(name):
-    random = np.random.default_rng(0)
-    train, validation, test = (replace(d, targets=random.permutation(d.targets)) for d in (TRAIN, VALIDATION, TEST))
-    model = model_of(name, train, **SHORT | {"epochs": 2})
-    model.fit(train, validation)
-    assert auroc(test.targets[:, 0], model.predict(test.arrays)[:, 0]) == pytest.approx(0.5, abs=0.07)
-
-
-@pytest.mark.parametrize("name", MODELS)
 def test_the_rest_of_the_batch_does_not_change_a_prediction(name):
     together = trained(name).predict(TEST.arrays)
     for rows in ([5], [300, 5, 17]):

@@ -9,6 +9,7 @@ from periop.benchmarks.whatif import ablations
 from periop.benchmarks.whatif.concordance import concordance, write_concordance
 from periop.benchmarks.whatif.counterfactual import scores, study_of, write_counterfactual
 from periop.benchmarks.whatif.failures import agreement, categories, write_failures
+from periop.errors import PeriopError
 from periop.sources.synthetic.treatments import TREATMENTS
 from periop.sources.synthetic.truth import generator_hash, load_truth
 from tests.tables import table
@@ -115,3 +116,18 @@ def test_the_counterfactual_table_names_its_generator(release, hospital, tmp_pat
     assert rows["model"].to_list() == ["naive", "s_learner", "te_cde"]
     assert set(rows["generator_hash"]) == {generator_hash()}
     assert rows["effect_error"].is_between(1, 30).all()
+
+
+def test_an_experiment_before_training_says_what_to_run(release, tmp_path):
+    with pytest.raises(PeriopError, match="periop benchmark dpwm_mimic --models dpwm"):
+        ablations.write_ablations(release, "quick", "cpu", tmp_path)
+
+
+def test_after_cross_validation_alone_there_is_no_test_split_to_experiment_on(release, trained, tmp_path):
+    predictions = pl.read_parquet(scores_folder(trained, release) / "predictions" / "dpwm.parquet")
+    (scores_folder(tmp_path, release) / "predictions").mkdir(parents=True)
+    only_folds = predictions.with_columns(design=pl.lit("cross_validation"))
+    only_folds.write_parquet(scores_folder(tmp_path, release) / "predictions" / "dpwm.parquet")
+    assert ablations.write_ablations(release, "quick", "cpu", tmp_path) == []
+    assert write_concordance(release, "quick", "cpu", tmp_path) == []
+    assert pl.read_parquet(write_failures(release, tmp_path)[0]).is_empty()

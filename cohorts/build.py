@@ -11,7 +11,7 @@ from periop.cohorts.spec import CohortSpec, Label
 from periop.cohorts.spec_rules import OUTCOMES
 from periop.cohorts.splitting.splits import create_splits, drop_later_periods
 from periop.cohorts.summary import CohortSummary
-from periop.cohorts.tables.describe import describe
+from periop.cohorts.tables.describe import describe, one_sided_notes
 from periop.errors import PeriopError
 from periop.sources import events
 from periop.sources.concepts.lookups import check_dictionary, create_lookups
@@ -55,6 +55,7 @@ def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str]
         create_splits(db, spec, absent_labels)
         cuts = create_samples(db, labels)
         counts, tables = describe(db, spec, labels)
+        notes += one_sided_notes(db)
     return CohortSummary(
         attrition=attrition,
         labels=list(labels),

@@ -1,6 +1,7 @@
 """What a cohort is: its criteria, labels and settings, and how its paper departs from them."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -197,13 +198,18 @@ def load_specs(user_folder: Path | None = None) -> dict[str, CohortSpec]:
     owners: dict[str, str] = {}
     for folder in (HERE / "specs", *filter(None, [user_folder])):
         for path in _spec_paths(folder):
-            file = SpecFile(path)
+            file = SpecFile(path) if folder is user_folder else _built_in_file(path)
             spec = _read_spec(file)
             if spec.name in specs:
                 raise file.error(("name",), f"{spec.name} is already {owners[spec.name]}. Choose another name")
             specs[spec.name] = spec
             owners[spec.name] = f"the cohort of {path.name}" if folder is user_folder else "a built-in cohort"
     return specs
+
+
+@cache
+def _built_in_file(path: Path) -> SpecFile:
+    return SpecFile(path)
 
 
 def _spec_paths(folder: Path) -> list[Path]:

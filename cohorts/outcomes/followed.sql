@@ -26,6 +26,7 @@ FROM eligible;
 --   event     the outcome happened, at `time` if that is known
 --   present   the condition was there already, so the label is unknown
 --   observed  the outcome would have been seen, so with no event the label is 0
+--   unfed     it could never be 0, so its own label is unknown. Its events still count in a label of several
 CREATE TABLE findings (
     sample_id BIGINT, outcome VARCHAR, finding VARCHAR, time TIMESTAMP, in_stay BOOLEAN, evidence VARCHAR, value DOUBLE
 );

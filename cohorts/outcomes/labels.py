@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from periop.cohorts.spec import CohortSpec, Label
-from periop.sources.concepts.dictionary import read_yaml
+from periop.files import read_yaml
 from periop.sources.concepts.lookups import create_table
 from periop.warehouse import Connection, run_sql
 

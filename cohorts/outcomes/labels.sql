@@ -3,9 +3,9 @@
 CREATE VIEW judged AS
 WITH windows AS (
     SELECT
-        sample_id, label, outcome, died_at, if(outcome = 'aki', stay_until, discharged_at) AS stay_end,
+        sample_id, label, outcome, is_alone, died_at, if(outcome = 'aki', stay_until, discharged_at) AS stay_end,
         day_end(if(outcome = 'readmission', discharged_at, followed_from)) + to_days(days) AS window_end
-    FROM followed, label_outcomes
+    FROM followed, (SELECT *, count(*) OVER (PARTITION BY label) = 1 AS is_alone FROM label_outcomes)
 )
 SELECT
     *,
@@ -21,7 +21,7 @@ WITH parts AS (
     SELECT
         sample_id, label,
         least(coalesce(window_end, stay_end), died_at) AS follow_up_end,
-        min(evidence) FILTER (finding = 'present') AS ruled_out_by,
+        min(evidence) FILTER (finding = 'present' OR (finding = 'unfed' AND is_alone)) AS ruled_out_by,
         CASE WHEN ruled_out_by IS NULL THEN max(finding = 'event') FILTER (in_window) END AS happened,
         CASE WHEN ruled_out_by IS NULL THEN max(finding = 'event') FILTER (in_stay AND outcome <> 'los_days') END
             AS happened_in_hospital,

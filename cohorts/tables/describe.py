@@ -15,6 +15,16 @@ def describe(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> tupl
     return _counts(db, spec, labels), _tables(db, spec, labels)
 
 
+def one_sided_notes(db: Connection) -> list[str]:
+    """After `describe`: a warning for each label whose share is raised by samples that could only be 1 or unknown."""
+    run_sql(db, FOLDER / "one_sided.sql")
+    return [
+        f"The share of {label} is overstated: {events:,} of its events are in samples with no creatinine after the "
+        f"operation, which could not have been 0. Among those that have one it is {share}."
+        for label, events, share in db.fetchall()
+    ]
+
+
 def _counts(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[str, int]:
     queries = {
         "samples": "SELECT count(*) FROM main.samples",

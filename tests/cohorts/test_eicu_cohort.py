@@ -30,6 +30,7 @@ def second_stay(starts, **columns):
     return unit_stay(stay=1, hospitaladmitoffset=-60 - starts, hospitaldischargeoffset=14400 - starts, **columns)
 
 
+BASELINE = creatinine(-9, 1)
 LABELS = {
     "expired": ("mortality", 1, [unit_stay(hospitaldischargestatus="Expired")]),
     "no discharge status": ("mortality", None, [unit_stay(hospitaldischargestatus=None)]),
@@ -62,11 +63,17 @@ LABELS = {
     "a rise that was revised away": ("aki", 0, [creatinine(-9, 1), creatinine(20, 3), creatinine(20, 1, entered=90)]),
     "a rise across units": ("aki", 1, [creatinine(14, 1), second_stay(1000), creatinine(10, 1.4, stay=1)]),
     "no creatinine": ("aki", None, []),
-    "dialysis": ("aki", 1, [treatment("renal|dialysis|C V V H", 50)]),
-    "a dialysis catheter": ("aki", None, [treatment("renal|dialysis|insertion of venous catheter", 50)]),
-    "chronic dialysis": ("aki", None, [treatment("renal|dialysis|hemodialysis|for chronic renal failure", 50)]),
-    "oliguria": ("aki", 1, urine("Urine", 20)),
-    "a count of voids": ("aki", None, urine("Urine Count", 1)),
+    "dialysis": ("aki", 1, [BASELINE, treatment("renal|dialysis|C V V H", 50)]),
+    "dialysis where no labs are fed": ("aki", None, [treatment("renal|dialysis|C V V H", 50)]),
+    "which is still a complication": ("any_complication", 1, [treatment("renal|dialysis|C V V H", 50)]),
+    "a dialysis catheter": ("aki", None, [BASELINE, treatment("renal|dialysis|insertion of venous catheter", 50)]),
+    "chronic dialysis": (
+        "aki",
+        None,
+        [BASELINE, treatment("renal|dialysis|hemodialysis|for chronic renal failure", 50)],
+    ),
+    "oliguria": ("aki", 1, [BASELINE, *urine("Urine", 20)]),
+    "a count of voids": ("aki", None, [BASELINE, *urine("Urine Count", 1)]),
     "step-down in the same minute": ("icu_readmission", 0, [second_stay(1000, unitstaytype="stepdown/other")]),
     "another ICU in the same minute": ("icu_readmission", 0, [second_stay(1000, unitstaytype="transfer")]),
     "step-down a day later": ("icu_readmission", 0, [second_stay(2440, unitstaytype="stepdown/other")]),
@@ -97,6 +104,11 @@ def built():
 def test_label(built, name):
     label, expected, _ = LABELS[name]
     assert built[name][f"label_{label}"] == expected
+
+
+def test_the_card_says_how_many_kidney_injuries_had_no_creatinine(built):
+    [note] = [note for note in built.summary.notes if "overstated" in note]
+    assert note.startswith("The share of aki is overstated: 2 of its events") and note.endswith("it is 2 (66.7%).")
 
 
 def test_who_is_in(built):

@@ -334,6 +334,7 @@ class Eicu:
         chronic = any(re.search("ESRD|renal failure - .*dialysis|dialysis.*for chronic renal", text) for text in notes)
         labels["aki"] = verdict(signs, start, until, zero, present=chronic, observed=measured)
         return labels | {
+            "aki": labels["aki"] if any(time < until for time in final) else None,
             "any_complication": any_of(*labels.values()),
             "mortality": dead,
             "los_days": (left - zero) / DAY if dead == 0 else None,

@@ -16,3 +16,9 @@ INSERT INTO findings BY NAME
 SELECT sample_id, 'aki' AS outcome, 'present' AS finding, 'chronic condition' AS evidence
 FROM treatment JOIN followed_stays USING (patientunitstayid)
 WHERE starts_with(treatmentstring, 'renal|dialysis|') AND contains(treatmentstring, 'for chronic renal failure');
+
+-- Some hospitals feed no labs. Their stays could only be 1 or unknown, so missing labs would give the label away.
+INSERT INTO findings BY NAME
+SELECT sample_id, 'aki' AS outcome, 'unfed' AS finding, 'no creatinine in the stay' AS evidence
+FROM followed
+WHERE sample_id NOT IN (SELECT sample_id FROM measurements WHERE code = 'lab/creatinine');

@@ -26,9 +26,11 @@ UPDATE medication SET drugname = NULL, drughiclseqno = NULL, routeadmin = NULL W
 UPDATE medication SET drugstopoffset = [0, -52_000_000, NULL][1 + rowid % 3] WHERE drawn(rowid, 'wild stop');
 UPDATE medication SET drugorderoffset = -52_000_000 WHERE drawn(rowid, 'a century ago');
 UPDATE infusiondrug SET drugrate = ['OFF', 'ERROR', '30\.br\', NULL][1 + rowid % 4] WHERE drawn(rowid, 'words');
-UPDATE nursecharting SET nursingchartvalue = ['Unable to score', 'inf', NULL][1 + rowid % 3] WHERE drawn(rowid, 'words');
+UPDATE nursecharting SET nursingchartvalue = ['Unable to score', 'inf', NULL][1 + rowid % 3]
+WHERE drawn(rowid, 'words');
 UPDATE vitalperiodic SET temperature = 98.6, cvp = -50, heartrate = 0 WHERE drawn(rowid, 'wild');
 UPDATE intakeoutput SET cellvaluenumeric = [-500, 99_999_999][1 + rowid % 2] WHERE drawn(rowid, 'wild');
-UPDATE diagnosis SET diagnosisoffset = -900, icd9code = [NULL, ', ', 'E980.2, T42.6'][1 + rowid % 3] WHERE drawn(rowid, 'early');
+UPDATE diagnosis SET diagnosisoffset = -900, icd9code = [NULL, ', ', 'E980.2, T42.6'][1 + rowid % 3]
+WHERE drawn(rowid, 'early');
 UPDATE pasthistory SET pasthistoryoffset = -52_000_000 WHERE drawn(rowid, 'a century ago');
 UPDATE pasthistory SET pasthistoryoffset = 90_000 WHERE drawn(rowid, 'after its entry');

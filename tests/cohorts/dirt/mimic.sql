@@ -17,7 +17,9 @@ UPDATE icustays SET outtime = intime - INTERVAL 2 DAYS WHERE drawn(stay_id, 'neg
 UPDATE icustays SET outtime = outtime + INTERVAL 20 DAYS WHERE drawn(stay_id, 'outlasts the admission');
 INSERT INTO icustays SELECT * REPLACE (stay_id + 10_000_000 AS stay_id) FROM icustays WHERE drawn(stay_id, 'twice');
 INSERT INTO icustays
-SELECT * REPLACE (stay_id + 20_000_000 AS stay_id, intime + INTERVAL 1 HOUR AS intime, intime + INTERVAL 2 HOURS AS outtime)
+SELECT * REPLACE (
+    stay_id + 20_000_000 AS stay_id, intime + INTERVAL 1 HOUR AS intime, intime + INTERVAL 2 HOURS AS outtime
+)
 FROM icustays WHERE drawn(stay_id, 'one inside another');
 UPDATE transfers SET careunit = 'UNKNOWN' WHERE eventtype = 'discharge';
 UPDATE transfers SET intime = NULL WHERE drawn(rowid, 'no time');

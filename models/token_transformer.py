@@ -33,7 +33,7 @@ class TokenTransformer(Network):
         super().__init__(settings, layout)
         self.embedding = nn.Embedding(len(layout.encoding["columns"]), settings.width, padding_idx=0)
         with torch.no_grad():
-            self.embedding.weight.mul_(0.1)  # so that a token seldom seen in training stays quiet
+            self.embedding.weight.mul_(0.4 / math.sqrt(settings.width))  # as read, a little weaker than the sinusoids
         exponents = torch.arange(0, settings.width, 2) / settings.width
         self.register_buffer("frequencies", torch.exp(-math.log(SLOWEST_PERIOD) * exponents), persistent=False)
         self.blocks = nn.ModuleList(Block(settings) for _ in range(settings.layers))

@@ -43,14 +43,12 @@ def associations(fitted: Fitted, examples: Examples, train: Rows) -> pl.DataFram
     from periop.benchmarks.explanations.phi_k import phi_k  # loads SciPy
 
     rows = examples.take(train)
-    codes = pl.Series("feature", fitted.description.layout.encoding["features"])
+    codes = fitted.description.layout.encoding["features"]
     for target in (target for target in fitted.description.targets if not target.is_days):
         outcomes = target.values(rows.labels)
         known = ~np.isnan(outcomes)
         strengths = [phi_k(counts[known], outcomes[known]) for counts in _token_counts(fitted, rows)]
-        strongest = (
-            codes.to_frame().with_columns(phi=pl.Series(strengths)).group_by("feature", maintain_order=True).max()
-        )
+        strongest = pl.DataFrame({"code": codes, "phi": strengths}).group_by("code", maintain_order=True).max()
         frames += _frames(fitted, target.label, {"phi-k": strongest["phi"].to_numpy()})
     return pl.concat(frames)
 

@@ -29,7 +29,9 @@ def write_importance(job: Job) -> None:
         fits.append(importance(fitted, job.examples, roles.test, job.profile))
         if task == tasks[0]:  # phi-k depends on no model, so one fit's training rows are enough
             fits.append(associations(fitted, job.examples, roles.train))
-    features = averaged(fits)
+    features = averaged(fits).filter(~pl.col("label").is_in([*job.too_rare_in(job.release.all.samples)]))
+    if features.is_empty():
+        return
     tables = {file: (features, {"fingerprint": stamp})}
     if "flat_tokens" in fitted.description.layout.shapes:
         about = {"title": f"Importance by category: {job.name}", "caption": CATEGORY_CAPTION}

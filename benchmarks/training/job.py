@@ -54,6 +54,10 @@ class Job:
         spec = self.release.manifest.spec
         if spec.role != "train":
             raise PeriopError(f"{spec.name} is {spec.role}, so no model is trained on it. Name another cohort.")
+        if self.external and self.external.manifest.spec.role != "external":
+            raise PeriopError(
+                f"{self.external.cohort} is not an external test, and may share patients with {spec.name}."
+            )
         if self.external and self.external.manifest.synthetic != self.release.manifest.synthetic:
             raise PeriopError(f"Only one of {spec.name} and {self.external.cohort} is synthetic. Build both alike.")
         if self.profile not in TRIALS:
@@ -107,7 +111,7 @@ class Job:
         """POP models a single complication only if the cohort has 100 cases of it."""
         if not self.recipe.out_of_bag:
             return {}
-        counts = {label: self._count(self.release.all.samples, label, 1) for label in self._binary_labels}
+        counts = {label: _count(self.release.all.samples, label, 1) for label in self._binary_labels}
         return {
             label: f"the cohort has {count} positives, and POP's method needs {POP_FEWEST_POSITIVES}"
             for label, count in counts.items()
@@ -149,14 +153,13 @@ class Job:
 
     def _test_is_too_small(self) -> bool:
         """Whether some label has too few events to score in the test split, and enough in the whole cohort."""
+        return bool(self.too_rare_in(self.release.test.samples) - self.too_rare_in(self.release.all.samples))
 
-        def rarer(samples: pl.DataFrame, label: str) -> int:
-            return min(self._count(samples, label, 0), self._count(samples, label, 1))
+    def too_rare_in(self, samples: pl.DataFrame) -> set[str]:
+        """The yes-or-no labels that have too few of either answer to score."""
+        rarer = {label: min(_count(samples, label, 0), _count(samples, label, 1)) for label in self._binary_labels}
+        return {label for label, count in rarer.items() if count < FEWEST_EVENTS}
 
-        samples = self.release.all.samples
-        test = samples.filter(split="test")
-        return any(rarer(test, label) < FEWEST_EVENTS <= rarer(samples, label) for label in self._binary_labels)
 
-    @staticmethod
-    def _count(samples: pl.DataFrame, label: str, value: int) -> int:
-        return int((samples[f"label_{label}"] == value).sum())
+def _count(samples: pl.DataFrame, label: str, value: int) -> int:
+    return int((samples[f"label_{label}"] == value).sum())

@@ -60,9 +60,7 @@ def finish(job: Job) -> CheckResult:
 def _complete_labels(job: Job, outcomes: dict[Task, Outcome]) -> Iterator[pl.LazyFrame]:
     """Each fit's predictions, less the labels that another fit of its design could not learn."""
     for task in outcomes:
-        lost = {
-            label for other, outcome in outcomes.items() if other.design == task.design for label in outcome.skipped
-        }
+        lost = {label for other in outcomes if other.design == task.design for label in outcomes[other].skipped}
         rows = pl.scan_parquet(job.folder(task) / "predictions.parquet", glob=False)
         yield rows.filter(~pl.col("label").is_in(pl.Series([*lost], dtype=pl.String).implode()))
 

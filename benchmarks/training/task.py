@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 from pydantic import BaseModel, ValidationError
 
@@ -95,13 +94,12 @@ def _predictions(
     job: Job, task: Task, method: Method, fitted: Fitted, examples: Examples, roles: Roles
 ) -> Iterator[pl.DataFrame]:
     design = "transfer_source" if task.design == "transfer" else task.design
-    if not np.isin(roles.test, roles.train).any():
+    if not (task.design == "cross_validation" and job.selects_on_all_rows):  # whose folds train on their test rows
         yield fitted.predict(examples.inputs.take(roles.test)).with_columns(design=pl.lit(design), repeat=task.repeat)
     if task.design == "transfer" and job.external:
         predicted = fitted.predict(job.external.all.inputs()).with_columns(design=pl.lit("external"), repeat=0)
         yield predicted.filter(pl.col("label").is_in([*job.external.manifest.labels]))
     if task.design == "cross_validation" and job.recipe.out_of_bag and task.repeat == 0:
-        for frame in out_of_bag(
-            fitted, examples, roles.test, DRAWS[job.profile], replace(method.runtime, checkpoint=None)
-        ):
+        runtime = replace(method.runtime, checkpoint=None)
+        for frame in out_of_bag(fitted, examples, roles.test, DRAWS[job.profile], runtime):
             yield frame.with_columns(design=pl.lit("out_of_bag"))

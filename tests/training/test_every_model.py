@@ -52,7 +52,6 @@ def test_it_finds_the_planted_signal_and_falls_to_chance_on_shuffled_labels(coho
     apart = (pl.col(f"label_{target.label}").shuffle(seed) for seed, target in enumerate(targets))
     shuffled = replace(data, labels=data.labels.with_columns(apart))
     fooled = fit(method_of(name, targets), shuffled, roles)
-    print(name, held_out_auroc(fitted_of(name), data, roles), held_out_auroc(fooled, shuffled, roles))
     assert held_out_auroc(fitted_of(name), data, roles) > 0.6
     assert held_out_auroc(fooled, shuffled, roles) == pytest.approx(0.5, abs=0.1)
 

@@ -156,6 +156,7 @@ def test_the_demos_five_patients_get_reasons_and_no_numbers(mimic_demo, tmp_path
     assert scores["model"].n_unique() == 4
     assert scores["value"].is_null().all()
     assert scores["note"].is_not_null().all()
+    assert not list(scores_folder(tmp_path, release).glob("tables/*.parquet"))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Future blindness for a user's own feature code: a SQL file or a Python function over the staged tables."""
 
 import runpy
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from periop.warehouse import Connection, connect, count_rows
 FeatureCode = Callable[[Connection], object]
 """Takes a DuckDB connection. Returns a DuckDB relation or a Polars, pandas or Arrow table with a row per sample."""
 
+RESULT = "rebuild.main.features"
 READABLE = (
     "Feature code can read `samples` (ids, prediction_time and declared_ columns, but no label or split) and the "
     "staged columns that have an availability rule: those in periop's leakage/availability/{source}.yaml."
@@ -36,6 +38,7 @@ def audit(features: FeatureCode | Path | str, spec: CohortSpec, staged: Staged, 
     code = features if callable(features) else _load(str(features))
 
     def build(room: Connection) -> None:
+        room.execute("CREATE SCHEMA own; SET search_path = 'own,main'")  # the code's tables clash with none of ours
         try:
             _store(room, code(room), name)
         except (duckdb.BinderException, duckdb.CatalogException) as error:
@@ -49,7 +52,7 @@ def audit(features: FeatureCode | Path | str, spec: CohortSpec, staged: Staged, 
         with unblinded(db, staged) as room:
             build(room)
             _require_content(room, name)
-            db.execute("CREATE OR REPLACE TABLE features AS FROM rebuild.main.features")
+            db.execute(f"CREATE TABLE features AS FROM {RESULT}")
         proof = prove_blind(db, spec, staged, build, with_events=False)
         if any(not leak.sources or OTHERS in leak.sources for leak in proof.leaks):
             _require_repeatable(db, staged, build, name)
@@ -67,6 +70,7 @@ def _load(target: str) -> FeatureCode:
     if file.suffix.lower() == ".sql":
         query = read_text(file)
         return lambda db: db.sql(query)
+    sys.path.insert(0, str(file.resolve().parent))  # as for any script, so that it can import its neighbours
     code = runpy.run_path(str(file)).get(function)
     if not callable(code):
         raise PeriopError(f"{file} has no function {function}. Name yours as {file}:FUNCTION.")
@@ -74,7 +78,7 @@ def _load(target: str) -> FeatureCode:
 
 
 def _store(room: Connection, result: object, name: str) -> None:
-    """Keep the code's result as the table `features`, if it is one row per sample."""
+    """Keep the code's result where the comparison looks for it, if it is one row per sample."""
     if not (isinstance(result, duckdb.DuckDBPyRelation) or hasattr(result, "__arrow_c_stream__")):
         given = "nothing" if result is None else f"a {type(result).__name__}"
         raise PeriopError(
@@ -82,22 +86,20 @@ def _store(room: Connection, result: object, name: str) -> None:
             "relation or a Polars, pandas or Arrow table."
         )
     room.register("audited_result", result)
-    room.execute("CREATE OR REPLACE TABLE hidden.result AS FROM audited_result")
-    room.unregister("audited_result")
-    room.execute("CREATE OR REPLACE TABLE features AS FROM hidden.result; DROP TABLE hidden.result")
-    columns = dict(room.execute("SELECT column_name, column_type FROM (DESCRIBE features)").fetchall())
-    if "INT" not in columns.get("sample_id", ""):
+    room.execute(f"CREATE TABLE {RESULT} AS FROM audited_result")
+    columns = dict(room.execute(f"SELECT column_name, column_type FROM (DESCRIBE {RESULT})").fetchall())
+    if not columns.get("sample_id", "").endswith(("INT", "INTEGER")):
         raise PeriopError(f"{name} gave no integer column sample_id. Take it from `samples` in the last SELECT.")
-    if strangers := count_rows(room, "features ANTI JOIN samples USING (sample_id)"):
+    if strangers := count_rows(room, f"{RESULT} ANTI JOIN rebuild.main.samples USING (sample_id)"):
         raise PeriopError(f"{name} gave {strangers:,} rows whose sample_id is not in `samples`. Start from that table.")
-    if repeated := count_rows(room, "(SELECT sample_id FROM features GROUP BY sample_id HAVING count(*) > 1)"):
+    if repeated := count_rows(room, f"(SELECT sample_id FROM {RESULT} GROUP BY sample_id HAVING count(*) > 1)"):
         raise PeriopError(
             f"{name} gave more than one row for {repeated:,} samples. Aggregate to one row per sample_id."
         )
 
 
 def _require_content(room: Connection, name: str) -> None:
-    if len(room.table("features").columns) < 2 or not count_rows(room, "features"):
+    if len(room.sql(f"FROM {RESULT}").columns) < 2 or not count_rows(room, RESULT):
         raise PeriopError(f"{name} gave no rows, or no column but sample_id, so there is nothing to audit.")
 
 

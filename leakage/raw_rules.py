@@ -17,10 +17,9 @@ DECLARED_COLUMNS: dict[Declared, tuple[str, ...]] = {
 
 
 def attach_records(db: Connection, staged: Staged) -> None:
-    """Create the raw views, `declarations` and `recorded`, which the checks below read."""
+    """Create the raw views and `recorded`, which the checks below read."""
     staged.attach(db)
     attach_operations(db, staged.source)
-    run_sql(db, SQL / "declarations.sql")
     run_sql(db, SQL / "recorded" / f"{staged.source}.sql")
 
 

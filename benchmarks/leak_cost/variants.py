@@ -76,7 +76,7 @@ def build_tables(variant: Variant, staged: Staged, repeats: int, scratch: Path) 
         build_cohort(db, spec, staged)
         db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
         create_events(db, spec.source, spec.settings.timing)
-        create_visible_events(db, {**spec.settings.window})
+        create_visible_events(db, spec.settings.window)
         create_features(db, spec.source)
         features = db.sql("FROM features ORDER BY sample_id").pl()
         if variant.columns:

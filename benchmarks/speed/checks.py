@@ -27,7 +27,7 @@ def main(dump: Path) -> None:
 
         return run
 
-    checks = {name: timed(getattr(draft, name)) for name in ("release_checks", "raw_checks")}
+    checks: dict[str, Any] = {name: timed(getattr(draft, name)) for name in ("release_checks", "raw_checks")}
     with tempfile.TemporaryDirectory() as out, patch.multiple(draft, **checks):
         staged = timed(stage)("mimic", dump, Path(out) / "staged")
         for spec in load_specs().values():

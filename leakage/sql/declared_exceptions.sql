@@ -2,7 +2,7 @@
 -- A declared column may recode its raw value in any way, but two samples with the same raw value must agree: then it
 -- carries nothing else. A procedure group must be one that the raw tables give for the encounter.
 WITH declared AS MATERIALIZED (
-    FROM declarations JOIN recorded USING (encounter_id)
+    FROM samples JOIN recorded USING (encounter_id)
 ), pairs AS (
     SELECT unnest([
         {name: 'age', raw: age::VARCHAR, value: declared_age::VARCHAR},

@@ -84,6 +84,17 @@ def test_joining_on_the_admission_alone_and_summing_floats_in_pandas_raise_no_al
     assert audited(features, "dpwm_mimic").passed
 
 
+@pytest.mark.parametrize("kind", ["TABLE", "TEMP TABLE", "VIEW"])
+def test_a_sql_file_may_first_create_its_own_tables_under_any_name(audited, tmp_path, kind):
+    file = tmp_path / "it's mine.sql"
+    file.write_text(f"""
+        CREATE {kind} features AS SELECT caseid, opend FROM clinical_data;
+        SELECT sample_id, opend FROM samples JOIN features ON caseid = encounter_id;  -- known too late
+    """)
+
+    assert [leak.name for leak in audited(file).leaks] == ["opend"]
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from periop.cohorts.spec import load_specs
-from periop.leakage.raw_rules import attach_records, declared_exceptions, prediction_time
+from periop.leakage.raw_rules import DECLARED_COLUMNS, attach_records, declared_exceptions, prediction_time
 from periop.warehouse import connect
 from tests.leakage.dumps import staged_rows
 from tests.tables import table
@@ -31,8 +31,9 @@ LATE_ANAESTHESIA = {"clinical_data": "caseid | anestart \n 1 | 300"}
 
 
 def run(check, folder, spec, samples, tables):
+    undeclared = {name: pl.lit(None, pl.String) for names in DECLARED_COLUMNS.values() for name in names}
     with connect() as db:
-        db.register("samples", samples)
+        db.register("samples", samples.with_columns(**undeclared).with_columns(samples))
         attach_records(db, staged_rows(folder, spec.source, **tables))
         return check(db, spec)
 

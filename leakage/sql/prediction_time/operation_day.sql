@@ -7,6 +7,6 @@ JOIN procedures_icd ON hadm_id = encounter_id
 JOIN procedure_codes USING (icd_code, icd_version)
 WHERE is_operation AND (
     chartdate::DATE = prediction_time::DATE
-    OR procedure_codes.procedure_group IN (SELECT declared_procedure_group::VARCHAR FROM declarations)
+    OR procedure_codes.procedure_group IN (SELECT declared_procedure_group::VARCHAR FROM samples)
 )
 GROUP BY sample_id;

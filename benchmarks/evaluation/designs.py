@@ -1,6 +1,8 @@
 """The ways a model can be scored, and which of them leads for each family of cohorts."""
 
 FEWEST_EVENTS = 10
+# With fewer, the 95% interval of an AUROC of 0.8 is wider than 0.1 either way (by Hanley and McNeil's variance).
+EVENTS_TO_LEAD = 30
 
 DESIGNS = {
     "holdout": "test split",
@@ -12,7 +14,7 @@ DESIGNS = {
     "transfer_source": "postoperative ICU patients, in-hospital labels",
 }
 
-# A model's headline is the first of these that it was run in and that has enough events.
+# A model's headline is the first of these that it was run in and that has enough events. See results.headlines.
 HEADLINE_ORDER = {
     "vr": ["cross_validation", "holdout", "external"],
     "pop": ["out_of_bag", "holdout", "cross_validation", "external"],

@@ -7,7 +7,7 @@ import polars as pl
 
 from periop.benchmarks.evaluation.breakdowns import curve_points, reclassification_rows, subgroup_rows
 from periop.benchmarks.evaluation.comparisons import comparison_rows
-from periop.benchmarks.evaluation.designs import DESIGNS, HEADLINE_ORDER
+from periop.benchmarks.evaluation.designs import DESIGNS, EVENTS_TO_LEAD, HEADLINE_ORDER
 from periop.benchmarks.evaluation.measure import METRICS, measure, score_rows
 from periop.benchmarks.evaluation.predictions import scored_sets, skipped_labels
 from periop.benchmarks.evaluation.scored_set import ScoredSet
@@ -51,26 +51,41 @@ def tables_of(release: Release, scored: ScoredSet) -> Iterator[tuple[str, pl.Dat
 
 
 def test_to_train(release: Release) -> float:
-    """The ratio of rows tested to rows fitted in the release's folds. Validation rows are not fitted."""
+    """Test rows over training rows in the release's folds. It is cautious for a model refitted on validation too."""
     roles = release.folds["role"]
     return int((roles == "test").sum()) / max(int((roles == "train").sum()), 1)
 
 
 def headlines(designs: pl.DataFrame, order: list[str]) -> pl.DataFrame:
-    """For each model and label, the rows of the first design in `order` that could be scored."""
+    """For each model and label, the rows of the first design in `order` that could be scored.
+
+    A test split with few events gives way to cross-validation, which scores them all.
+    """
     pair, rank = ["model", "label"], pl.col("design").replace_strict(order, range(len(order)), return_dtype=pl.Int64)
     is_scored = pl.col("value").is_not_null().any().over(*pair, "design")
     rows = designs.filter(pl.col("design").is_in(order)).with_columns(rank=rank, is_scored=is_scored)
+    rows = rows.with_columns(obstacle=pl.when("is_scored").then(too_few_to_lead()).otherwise("note"))
     first = pl.col("rank").min().over(pair)
-    chosen = pl.coalesce(pl.col("rank").filter("is_scored").min().over(pair), first)
+    preferred = (pl.col("rank").filter(able).min().over(pair) for able in (pl.col("obstacle").is_null(), "is_scored"))
     passed_over = pl.format(
         "{}, as the {} has {}",
         pl.col("design").replace(DESIGNS),
         pl.col("design").replace(DESIGNS).sort_by("rank").first().over(pair),
-        pl.col("note").sort_by("rank").first().over(pair),
+        pl.col("obstacle").sort_by("rank").first().over(pair),
     )
     note = pl.concat_str(pl.when(pl.col("rank") > first).then(passed_over), "note", separator="; ", ignore_nulls=True)
-    return rows.with_columns(note=note.replace("", None)).filter(pl.col("rank") == chosen).drop("rank", "is_scored")
+    chosen = rows.with_columns(note=note.replace("", None)).filter(pl.col("rank") == pl.coalesce(*preferred, first))
+    return chosen.select(designs.columns)
+
+
+def too_few_to_lead() -> pl.Expr:
+    counts = {"events": pl.col("events"), "non-events": pl.col("n") - pl.col("events")}
+    return pl.coalesce(
+        pl.when(count < EVENTS_TO_LEAD, design="holdout").then(
+            pl.format(f"fewer than {EVENTS_TO_LEAD} {what} ({{}})", count)
+        )
+        for what, count in counts.items()
+    )
 
 
 def unfitted_rows(release: Release, files: list[Path]) -> Iterator[Row]:

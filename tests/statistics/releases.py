@@ -13,7 +13,7 @@ from periop.benchmarks.release import Release
 LABELS = {"death": "binary", "rare": "binary", "stay": "days", "third": "class"}
 
 
-def made_up_release(out, family="dpwm", role="train"):
+def made_up_release(out, family="dpwm", role="train", deaths_tested=None):
     """400 samples of 200 patients. Half are the test split, where `rare` has nine events and ten deaths are unknown."""
     generator, ids = np.random.default_rng(0), np.arange(400)
     signal = generator.normal(size=400)
@@ -32,6 +32,10 @@ def made_up_release(out, family="dpwm", role="train"):
             "group_postoperative_icu": np.where(ids % 4, "yes", "no"),
         }
     )
+    if deaths_tested:
+        samples = samples.with_columns(
+            label_death=pl.when(ids < 200).then("label_death").otherwise((ids < 200 + deaths_tested) * 1)
+        )
     features = pl.DataFrame({"sample_id": ids + 1000, "signal": signal, "asa_proxy": ids % 4 + 1.0})
     outcomes = samples.select(
         "sample_id", label=pl.lit("death"), in_hospital=pl.col("label_death") * pl.Series(ids % 2)

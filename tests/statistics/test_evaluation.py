@@ -89,6 +89,22 @@ def test_cross_validation_leads_only_where_the_test_split_has_too_few_events(rel
     assert row(scores, label="rare")["value"] == pytest.approx(auroc(runs["rare", "cross_validation"]))
 
 
+@pytest.mark.parametrize(
+    ("deaths", "design", "note"),
+    [
+        (10, "cross_validation", "pooled cross-validation, as the test split has fewer than 30 events (10)"),
+        (30, "holdout", None),
+        (171, "cross_validation", "pooled cross-validation, as the test split has fewer than 30 non-events (29)"),
+    ],
+)
+def test_a_test_split_that_can_be_scored_still_needs_thirty_events_to_lead(tmp_path, deaths, design, note):
+    release = made_up_release(tmp_path, deaths_tested=deaths)
+    store(release, "both", predicted(release), predicted(release, design="cross_validation"))
+    store(release, "test_only", predicted(release))
+    scores = evaluate(release, tmp_path).filter(metric="auroc").drop_nulls("value").sort("model")
+    assert scores["design", "note"].rows() == [(design, note), ("holdout", None)]
+
+
 def test_the_corrected_t_test_pairs_folds_and_uses_the_folds_own_ratio(tmp_path):
     release = made_up_release(tmp_path, family="vr")
     runs = {

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 from periop.benchmarks.manifest import Manifest
 from periop.cohorts.summary import Step
@@ -13,11 +14,16 @@ TEMPLATE = Path(__file__).with_name("card.md.jinja")
 
 
 def write_card(manifest: Manifest, file: Path) -> None:
+    card = _template().render(dict(manifest), manifest=manifest)
+    file.write_text(re.sub(r"\n{3,}", "\n\n", card) + "\n", encoding="utf-8", newline="\n")
+
+
+@cache
+def _template() -> Template:
     environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     environment.filters["text"] = text
     environment.globals |= {"table": table, "share": share, "attrition": attrition_table, "labels": label_table}
-    card = environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(dict(manifest), manifest=manifest)
-    file.write_text(re.sub(r"\n{3,}", "\n\n", card) + "\n", encoding="utf-8", newline="\n")
+    return environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
 
 
 def attrition_table(steps: Iterable[Step]) -> str:

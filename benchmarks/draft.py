@@ -1,5 +1,6 @@
 """The files of a release before it is checked: how each is written, and how they are sealed."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from periop.benchmarks.blocking import block_on_failure
 from periop.benchmarks.card import write_card
 from periop.benchmarks.contracts import contract_checks
-from periop.benchmarks.manifest import FORMAT_VERSION, Finding, Manifest, version_of
+from periop.benchmarks.manifest import FORMAT_VERSION, Finding, Manifest, Profile, version_of
 from periop.benchmarks.profile import profile_of
 from periop.benchmarks.release_files import attach_release, hash_outputs, write_by_split
 from periop.cohorts.build import build_cohort
@@ -18,6 +19,7 @@ from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
 from periop.files import remove
 from periop.leakage.checks import raw_checks, release_checks
+from periop.leakage.result import CheckResult
 from periop.sources.events import create_events, data_quality, describe_codes
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, attach_parquet, connect, count_rows, write_parquet
@@ -57,7 +59,7 @@ class Draft:
             attach_parquet(db, "samples", self.whole_samples)
             db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
             create_events(db, self.spec.source, self.spec.settings.timing)
-            create_visible_events(db, {**self.spec.settings.window})
+            create_visible_events(db, self.spec.settings.window)
             self._write(db, "events", "FROM visible_events", "sample_id, time NULLS FIRST, available_at, code, value")
             describe_codes(db, self.spec.source, "visible_events").write_parquet(self.tables / "codes.parquet")
             return count_rows(db, "visible_events"), [Finding(**row) for row in data_quality(db).to_dicts()]
@@ -76,12 +78,11 @@ class Draft:
     def seal(self, summary: CohortSummary, findings: list[Finding]) -> Manifest:
         """Check the very files that will be published. If they pass, add the manifest and the card."""
         spec = self.spec
-        with connect(self.folder) as db:
-            attach_release(db, self.tables)
-            checks = [*contract_checks(db, spec), *release_checks(db, spec)]
-            profile = profile_of(db, spec)
-            attach_parquet(db, "samples", self.whole_samples)
-            checks += raw_checks(db, spec, self.staged)
+        with ThreadPoolExecutor(1) as pool:  # one half is mostly Python and the other SQL, so they run side by side
+            inspection = pool.submit(self._inspect_tables)
+            against_dump = self._check_against_dump()
+            within_tables, profile = inspection.result()
+        checks = within_tables + against_dump
         block_on_failure(spec.name, checks, spec.expected_failures)
         unnamed = Manifest(
             format_version=FORMAT_VERSION,
@@ -112,6 +113,17 @@ class Draft:
         elif hash_outputs(target) != hash_outputs(self.tables):
             raise PeriopError(f"{target} was changed after it was published. Move it away and build again.")
         remove(self.folder)
+
+    def _inspect_tables(self) -> tuple[list[CheckResult], Profile]:
+        with connect(self.folder) as db:
+            attach_release(db, self.tables)
+            return [*contract_checks(db, self.spec), *release_checks(db, self.spec)], profile_of(db, self.spec)
+
+    def _check_against_dump(self) -> list[CheckResult]:
+        with connect(self.folder) as db:
+            attach_release(db, self.tables)
+            attach_parquet(db, "samples", self.whole_samples)
+            return raw_checks(db, self.spec, self.staged)
 
     def _write(self, db: Connection, table: str, query: str, order: str) -> None:
         splits = ["all"] if self.spec.role == "descriptive" else ["train", "validation", "test"]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from periop.sources.concepts.dictionary import Entry, read_yaml
+from periop.files import read_yaml
+from periop.sources.concepts.dictionary import Entry
 from periop.sources.schema import Source
 
 

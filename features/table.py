@@ -1,5 +1,6 @@
 """One row of features per sample, from its visible events alone."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +64,7 @@ def _widen(db: Connection, defaults: dict[str, float]) -> pa.Table:
     return pa.table([ids["sample_id"], *arrays], names=["sample_id", *defaults])
 
 
+@cache
 def _typed_columns(source: Source) -> str:
     text = {*listed("categories"), "procedure_specialty"}
     return ", ".join(f"{name}::{'VARCHAR' if name in text else 'DOUBLE'} AS {name}" for name in feature_codes(source))

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from periop.features.conditions import conditions
-from periop.sources.concepts.dictionary import Concept, Entry, concepts, medications, read_yaml
+from periop.files import read_yaml
+from periop.sources.concepts.dictionary import Concept, Entry, concepts, medications
 from periop.sources.schema import Source
 
 SUMMARIES = ("last", "min", "max", "mean", "count", "trend", "hours_since")

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from periop.warehouse import Connection, literal, run_sql
 
 
-def create_visible_events(db: Connection, window: Mapping[str, int]) -> None:
+def create_visible_events(db: Connection, window: Mapping[Any, int]) -> None:
     """Over `events` and `samples`, create `visible_events(sample_id, time, available_at, code, value)`.
 
     `window` gives the days to look back for some categories of code. The others have no limit.

@@ -1,5 +1,6 @@
 """The `periop` command."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -56,6 +57,7 @@ def periop(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # frequent collections slow the large imports
     try:
         app()
     except (PeriopError, OSError) as error:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
-import yaml
 from pydantic import BaseModel, ConfigDict
 
+from periop.files import read_yaml
 from periop.sources.schema import Source
 from periop.warehouse import Connection, literal, run_sql
 
@@ -87,4 +87,4 @@ def _groups() -> dict[str, Group]:
 
 @cache
 def _load(name: str) -> dict[Any, Any]:
-    return yaml.safe_load((FOLDER / name).read_text(encoding="utf-8"))
+    return read_yaml(FOLDER / name)

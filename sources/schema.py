@@ -4,8 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-import yaml
 from pydantic import BaseModel, ConfigDict
+
+from periop.files import read_yaml
 
 Source = Literal["mimic", "eicu", "vitaldb"]
 ColumnType = Literal["BIGINT", "DOUBLE", "TIMESTAMP", "VARCHAR"]
@@ -33,5 +34,5 @@ class Table(BaseModel):
 
 @cache
 def tables(source: Source) -> dict[str, Table]:
-    declared = yaml.safe_load((Path(__file__).parent / source / "tables.yaml").read_text(encoding="utf-8"))
+    declared = read_yaml(Path(__file__).parent / source / "tables.yaml")
     return {name: Table.model_validate(table) for name, table in declared.items()}

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-import yaml
 from pydantic import BaseModel, ConfigDict
 
+from periop.files import read_yaml
 from periop.sources.schema import Source
 
 FOLDER = Path(__file__).parent
@@ -75,10 +74,6 @@ def medications() -> Medications:
 def word_lists(name: str) -> dict[str, list[str]]:
     """One of the plain files: `units`, `care_units` or `history`."""
     return read_yaml(FOLDER / f"{name}.yaml")
-
-
-def read_yaml(file: Path) -> dict[str, Any]:
-    return yaml.load(file.read_bytes(), Loader=yaml.CSafeLoader)
 
 
 def _concepts_in(file: Path) -> Iterator[Concept]:

@@ -31,16 +31,16 @@ def copy_table(raw: Path, table: Table, target: Path, stop: Event) -> Contents:
 
 
 def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Event) -> int:
-    """Write batches as one Parquet file, tuned for the speed of writing, and count their rows."""
+    """Write batches as one Parquet file, tuned for speed over size, and count their rows."""
     total = 0
     with (
         target.open("wb") as stream,
         pq.ParquetWriter(
             stream,
             arrow_schema(table),
-            compression="lz4",
+            compression="snappy",
             write_batch_size=16_384,
-            use_dictionary=[name for name, kind in table.columns.items() if kind == "VARCHAR"],
+            max_rows_per_page=ROW_GROUP_ROWS,
             write_statistics=[name for name, kind in table.columns.items() if kind == "BIGINT"],
         ) as writer,
     ):

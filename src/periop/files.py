@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import yaml
 from filelock import FileLock
 
 PACKAGE = Path(__file__).parent
@@ -54,6 +56,11 @@ def private_folder(folder: Path) -> Path:
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text("*\n", encoding="utf-8")
     return folder
+
+
+def read_yaml(file: Path) -> dict[Any, Any]:
+    """One of the package's own data files."""
+    return yaml.load(file.read_bytes(), Loader=yaml.CSafeLoader)
 
 
 def sha256(file: Path) -> str:

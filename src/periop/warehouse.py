@@ -28,7 +28,7 @@ def connect(scratch: Path | None = None) -> Iterator[Connection]:
             "threads": threads(),
         }
         with duckdb.connect(config=config) as db:
-            db.execute("SET enable_progress_bar = false")
+            db.execute("SET enable_progress_bar = false; SET GLOBAL parquet_metadata_cache = true")
             try:
                 yield db
             except duckdb.IOException as error:
@@ -81,7 +81,9 @@ def attach_parquet(db: Connection, name: str, *files: Path) -> None:
 
 
 def write_parquet(db: Connection, query: str, file: Path) -> None:
-    db.execute(f"COPY ({query}) TO {literal(file)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)")
+    """A row group is held whole by whoever writes or reads it, so those of a wide table have fewer rows."""
+    options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE_BYTES '32MiB'"
+    db.execute(f"COPY ({query}) TO {literal(file)} ({options})")
 
 
 def count_rows(db: Connection, relation: str) -> int:

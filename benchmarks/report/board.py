@@ -23,7 +23,9 @@ class Board:
         """The designs in which the label has scores, the leading one first."""
         scored = set(chapter.tables["designs"].filter(label=label).drop_nulls("value")["design"])
         order = HEADLINE_ORDER[chapter.release.manifest.spec.family]
-        return [cls(chapter, label, design) for design in order if design in scored]
+        leading = set(chapter.tables["scores"].filter(pl.col("profile") != USER_PROFILE, label=label)["design"])
+        designs = sorted((design for design in order if design in scored), key=lambda design: design not in leading)
+        return [cls(chapter, label, design) for design in designs]
 
     def rows(self, table: str) -> pl.DataFrame:
         return self.chapter.tables[table].filter(label=self.label, design=self.design)

@@ -1,5 +1,6 @@
-"""The sections on transfer and leakage, and any other result table in a release's scores folder."""
+"""The section on transfer, and any other result table in a release's scores folder."""
 
+import re
 from pathlib import Path
 
 import polars as pl
@@ -13,7 +14,8 @@ from periop.benchmarks.report.board import widened
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.plots import importance_files
 
-PATIENT_COLUMNS = {"sample_id", "subject_id", "encounter_id", "timeline_id", "prediction_time"}
+# periop's ids and the three sources' own
+PATIENT_COLUMN = re.compile(r"(.*_|case|subject|patient\w*|uniquep)?id|prediction_time", re.IGNORECASE)
 MOST_ROWS_TOGETHER = 30
 TRANSFER = {  # each column's design and metric
     "source_icu_auroc": ("transfer_source", "auroc"),
@@ -69,22 +71,6 @@ def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> Group:
     return Group("section", label, [chapter.table(f"{label}-transfer", title, data, caption, ("label",))])
 
 
-def leakage_section(chapter: Chapter) -> Group:
-    manifest = chapter.release.manifest
-    failure = dict.fromkeys(manifest.spec.expected_failures, "failed, as this protocol is expected to")
-    rows = [
-        {
-            "check": check.name,
-            "result": "passed" if check.passed else failure.get(check.name, "failed"),
-            "finding": check.summary,
-        }
-        for check in manifest.checks
-    ]
-    departures = [f"As in the paper: {manifest.spec.paper[name].description}" for name in manifest.spec.differences]
-    costs = [stored_table(chapter, file) for file in chapter.further_files if is_leak_cost(file)]
-    return Group("section", "Leakage", [*departures, chapter.table("checks", "Checks", pl.DataFrame(rows)), *costs])
-
-
 def is_leak_cost(file: Path) -> bool:
     return file.stem.startswith("leak")
 
@@ -97,7 +83,7 @@ def further_section(chapter: Chapter) -> Group:
 def stored_table(chapter: Chapter, file: Path) -> Block:
     """A long table is shown one label at a time."""
     data, metadata = pl.read_parquet(file, glob=False), pl.read_parquet_metadata(file)
-    if PATIENT_COLUMNS & set(data.columns) or any(kind.is_nested() for kind in data.dtypes):
+    if any(map(PATIENT_COLUMN.fullmatch, data.columns)) or any(kind.is_nested() for kind in data.dtypes):
         return f"{file.name} is left out, as it may hold patient rows. The report takes flat tables of aggregates."
     name, title, caption = f"table-{file.stem}", metadata.get("title", heading(file.stem)), metadata.get("caption", "")
     if "label" not in data.columns or data.height <= MOST_ROWS_TOGETHER:

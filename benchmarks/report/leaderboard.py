@@ -8,6 +8,7 @@ from periop.benchmarks.report.blocks import Block, Group, Table
 from periop.benchmarks.report.board import Board, widened
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.comparisons import comparison_tables, reclassification_table, subgroup_table
+from periop.benchmarks.report.leakage import unlike_fits
 from periop.benchmarks.report.plots import importance_figures, score_figures
 
 INTERVALS = {
@@ -29,7 +30,8 @@ def results_section(chapter: Chapter) -> Group:
         blocks: list[Block] = ["This cohort is descriptive: no model is trained on it." if is_descriptive else remedy]
     else:
         labels = [label for label in release.manifest.labels if label in chapter.tables["scores"]["label"]]
-        blocks = [overview(chapter), Group("tabs", "Label", [label_tab(chapter, label) for label in labels])]
+        tabs = Group("tabs", "Label", [label_tab(chapter, label) for label in labels])
+        blocks = [*unlike_fits(chapter), overview(chapter), tabs]
     return Group("section", "Results", [*blocks, Group("fold", papers.title, [papers])])
 
 
@@ -40,7 +42,9 @@ def overview(chapter: Chapter) -> Table:
         scores = chapter.tables["scores"].filter(label=label, metric=METRICS[kind][0])
         if boards := Board.all_of(chapter, label):
             board = boards[0]
-            scores = board.scores.filter(model=board.models[0], metric=board.metric)
+            best = {"model": board.models[0], "metric": board.metric}
+            headline = scores.filter(design=board.design, **best)  # its note says why this design leads
+            scores = headline if headline.height else board.scores.filter(**best)
         else:
             scores = scores.head(1).with_columns(model=pl.lit(None, pl.String))
         rows.append(scores.with_columns(pl.col("metric").str.to_uppercase()))

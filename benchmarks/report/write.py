@@ -14,8 +14,9 @@ from periop.benchmarks.release import Release, latest_releases
 from periop.benchmarks.report.blocks import Group, Table, shown
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.benchmarks.report.cohort import cohort_section
-from periop.benchmarks.report.further import further_section, leakage_section, transfer_section
+from periop.benchmarks.report.further import further_section, transfer_section
 from periop.benchmarks.report.leaderboard import results_section
+from periop.benchmarks.report.leakage import leakage_section
 from periop.benchmarks.report.tripod import tripod_section
 from periop.errors import PeriopError
 from periop.files import lock, private_folder, remove, write_text

@@ -17,13 +17,17 @@ import periop
 from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.release import Release
 from periop.benchmarks.report.blocks import Table
+from periop.benchmarks.report.board import Board
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.charts import Estimate, interval_chart, stretches_above
-from periop.benchmarks.report.further import leakage_section
+from periop.benchmarks.report.further import stored_table
+from periop.benchmarks.report.leaderboard import overview
+from periop.benchmarks.report.leakage import leakage_section, unlike_fits
 from periop.benchmarks.report.plots import main_plots
 from periop.benchmarks.report.write import write_report
 from periop.benchmarks.training.run import train
 from periop.pipelines.commands.score import score as score_command
+from tests.statistics.releases import made_up_release, predicted, store
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "bring_a_model"
 HOSTILE = '=cmd|<script>alert("x")</script>'
@@ -101,6 +105,35 @@ def test_the_transfer_stands_beside_the_source_release_it_was_trained_on(reporte
     assert f"Postoperative ICU patients, in-hospital labels: {samples} samples" in page(reported)
 
 
+def test_the_checks_say_which_models_were_checked(reported):
+    checks = pl.read_csv(exported(reported, "dpwm_mimic", "checks.csv")).filter(check="fitted_on_training")
+    assert checks["result", "finding"].rows() == [("passed", "Models: asa_proxy."), ("not checked", "Models: mine.")]
+    fits = pl.read_csv(exported(reported, "dpwm_eicu", "fits.csv"))
+    assert fits["trained_on"].to_list() == [f"dpwm_mimic/{periop.load('dpwm_mimic', reported).version}"]
+    assert "not like for like" not in page(reported)
+
+
+def test_a_leaderboard_filled_by_unlike_runs_says_so(tmp_path):
+    release = made_up_release(tmp_path)
+    store(release, "a", predicted(release), trained_on="made_up/v1", trials="1")
+    store(release, "untuned", predicted(release), trained_on="made_up/v1", trials="0")
+    store(release, "mine", predicted(release).with_columns(profile=pl.lit("user")))
+    assert not unlike_fits(Chapter(release, tmp_path))
+    store(release, "b", predicted(release).with_columns(profile=pl.lit("paper")), trained_on="other/v2", trials="20")
+    assert len(unlike_fits(Chapter(release, tmp_path))) == 3
+
+
+def test_the_report_leads_with_the_design_that_periops_own_scores_do(tmp_path):
+    release = made_up_release(tmp_path, deaths_tested=12)
+    folds = predicted(release, design="cross_validation")
+    store(release, "a", predicted(release))
+    store(release, "mine", folds.with_columns(profile=pl.lit("user")))
+    assert Board.all_of(Chapter(release, tmp_path), "death")[0].design == "holdout"
+    store(release, "a", predicted(release), folds)
+    lead = overview(Chapter(release, tmp_path)).data.row(0, named=True)
+    assert lead["design"] == "cross_validation" and "fewer than 30 events (12)" in lead["note"]
+
+
 def test_no_patient_is_named_and_nothing_is_fetched(reported):
     text = page(reported)
     samples = periop.load("dpwm_mimic", reported).all.samples
@@ -108,6 +141,13 @@ def test_no_patient_is_named_and_nothing_is_fetched(reported):
     assert "patients.parquet is left out" in text
     assert set(re.findall(r"\w+://[^\"' ]+", text)) == {"http://www.w3.org/2000/svg"}
     assert (reported / "report" / ".gitignore").read_text() == "*\n"
+
+
+@pytest.mark.parametrize("column", ["sample_id", "HADM_ID", "caseid", "patientunitstayid", "uniquepid", "id", "opioid"])
+def test_a_table_with_any_sources_id_is_left_out(tmp_path, column):
+    pl.DataFrame({column: [1]}).write_parquet(tmp_path / "rows.parquet")
+    block = stored_table(Chapter(made_up_release(tmp_path), tmp_path), tmp_path / "rows.parquet")
+    assert isinstance(block, str) == (column != "opioid")
 
 
 def test_users_text_stays_text(reported):

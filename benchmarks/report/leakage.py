@@ -1,0 +1,64 @@
+"""The section on leakage: the release's checks, how each model was fitted, and what each leak is worth."""
+
+import polars as pl
+
+from periop.benchmarks.evaluation.evaluate import prediction_files
+from periop.benchmarks.report.blocks import Block, Group
+from periop.benchmarks.report.chapter import Chapter
+from periop.benchmarks.report.further import is_leak_cost, stored_table
+from periop.leakage.result import CheckResult
+
+MODEL_CHECK = "fitted_on_training"
+UNCHECKED = "not checked"
+FIT_COLUMNS = {"model": str, "profile": str, "trained_on": str, "tuning_trials": int, "result": str, "finding": str}
+FIT_CAPTION = f"The result is that of {MODEL_CHECK}. periop cannot check a model that it did not train."
+
+
+def leakage_section(chapter: Chapter) -> Group:
+    manifest, fits = chapter.release.manifest, fit_rows(chapter)
+    rows = [(check.name, verdict(chapter, check), check.summary) for check in manifest.checks]
+    by_result = fits.group_by("result", maintain_order=True).agg(pl.col("model").str.join(", "))
+    rows += [(MODEL_CHECK, result, f"Models: {models}.") for result, models in by_result.rows()]
+    blocks: list[Block] = [
+        *(f"As in the paper: {manifest.spec.paper[name].description}" for name in manifest.spec.differences),
+        chapter.table("checks", "Checks", pl.DataFrame(rows, ["check", "result", "finding"], orient="row")),
+        Group("fold", "How each model was fitted", [chapter.table("fits", "Fits", fits, FIT_CAPTION)]),
+        *(stored_table(chapter, file) for file in chapter.further_files if is_leak_cost(file)),
+    ]
+    return Group("section", "Leakage", blocks)
+
+
+def verdict(chapter: Chapter, check: CheckResult) -> str:
+    if check.passed:
+        return "passed"
+    is_expected = check.name in chapter.release.manifest.spec.expected_failures
+    return "failed, as this protocol is expected to" if is_expected else "failed"
+
+
+def fit_rows(chapter: Chapter) -> pl.DataFrame:
+    """What training recorded beside each model's predictions."""
+    profiles, rows = dict(chapter.tables["designs"]["model", "profile"].rows()), []
+    for file in prediction_files(chapter.release, chapter.out):
+        about = pl.read_parquet_metadata(file)
+        row = {"model": file.stem, "profile": profiles.get(file.stem), "result": UNCHECKED}
+        row |= {"trained_on": about.get("trained_on"), "tuning_trials": int(about.get("trials", 0)) or None}
+        if MODEL_CHECK in about:
+            check = CheckResult.model_validate_json(about[MODEL_CHECK])
+            row |= {"result": verdict(chapter, check), "finding": check.summary}
+        rows.append(row)
+    return pl.from_dicts(rows, FIT_COLUMNS)
+
+
+def unlike_fits(chapter: Chapter) -> list[str]:
+    """Warnings for a leaderboard that separate runs have filled."""
+    fits = fit_rows(chapter).drop_nulls("trained_on")
+    warnings = {
+        "profile": "under different profiles",
+        "trained_on": "on different releases",
+        "tuning_trials": "with different numbers of tuning trials",
+    }
+    return [
+        f"These models were trained {how}, so their scores are not like for like. Leakage lists each one's fit."
+        for column, how in warnings.items()
+        if fits[column].drop_nulls().n_unique() > 1
+    ]

@@ -50,5 +50,5 @@ def frequency_ratio(column: pl.Series) -> float:
 
 def inflation_factors(columns: NDArray[np.float64]) -> NDArray[np.float64]:
     """1 / (1 - R²) of each column on the others: the diagonal of the inverse correlation matrix."""
-    correlations = np.corrcoef(columns, rowvar=False)
+    correlations = np.asarray(np.corrcoef(columns, rowvar=False))
     return np.diag(np.linalg.inv(correlations + 1e-9 * np.eye(len(correlations))))

@@ -54,7 +54,7 @@ class TableEncoder(Encoder):
             held = held.select(name for name in wanted if name in held.schema)
         distinct: dict[bytes, pl.Series] = {}  # with one result, a lab's last, lowest and highest are the same
         for column in (column for column in held if column.n_unique() > 1):
-            distinct.setdefault(hashlib.sha256(column.hash().to_numpy()).digest(), column)
+            distinct.setdefault(hashlib.sha256(column.hash().to_numpy().tobytes()).digest(), column)
         return pl.DataFrame([*distinct.values()])
 
     def transform(self, inputs: Inputs) -> dict[str, NDArray[Any]]:

@@ -45,7 +45,7 @@ class Layout:
 
     @classmethod
     def of(cls, train: Dataset, targets: list[str], is_days: list[bool], encoding: dict[str, Any]) -> Self:
-        means = np.nanmean(train.targets, axis=0, dtype=np.float64)
+        means = [np.nanmean(column, dtype=np.float64) for column in train.targets.T]
         priors = [float(mean if days else np.log(mean / (1 - mean))) for mean, days in zip(means, is_days, strict=True)]
         shapes = {name: list(array.shape[1:]) for name, array in train.arrays.items()}
         return cls(targets, is_days, priors, shapes, encoding)

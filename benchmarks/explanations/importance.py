@@ -87,4 +87,4 @@ def _token_counts(fitted: Fitted, rows: Examples) -> Iterator[Floats]:
     arrays = fitted.encoder.transform(rows.inputs)
     columns = count_matrix(arrays, len(fitted.description.layout.encoding["columns"])).tocsc()
     for start, end in pairwise(columns.indptr):
-        yield np.bincount(columns.indices[start:end], columns.data[start:end], minlength=len(rows))
+        yield np.bincount(columns.indices[start:end], columns.data[start:end], minlength=len(rows)).astype(float)

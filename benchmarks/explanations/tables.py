@@ -18,10 +18,14 @@ CATEGORY_CAPTION = (
 def write_importance(job: Job) -> None:
     """Write tables/importance_<model>.parquet, and for a model of event codes tables/categories_<model>.parquet."""
     folder = scores_folder(job.out, job.release) / "tables"
-    file = folder / f"importance_{job.name}.parquet"
+    file, categories = (folder / f"{table}_{job.name}.parquet" for table in ("importance", "categories"))
     tasks = _explained(job) if job.recipe.model.path in METHODS else []
     stamp = fingerprint(code_fingerprint("benchmarks/explanations"), [job.fingerprint(task) for task in tasks])
-    if not tasks or (file.is_file() and pl.read_parquet_metadata(file).get("fingerprint") == stamp):
+    if file.is_file() and pl.read_parquet_metadata(file).get("fingerprint") == stamp:
+        return
+    for outdated in (file, categories):
+        outdated.unlink(missing_ok=True)
+    if not tasks:
         return
     fits = []
     for task in tasks:
@@ -29,13 +33,13 @@ def write_importance(job: Job) -> None:
         fits.append(importance(fitted, job.examples, roles.test, job.profile))
         if task == tasks[0]:  # phi-k depends on no model, so one fit's training rows are enough
             fits.append(associations(fitted, job.examples, roles.train))
-    features = averaged(fits).filter(~pl.col("label").is_in([*job.too_rare_in(job.release.all.samples)]))
+    features = averaged(fits).filter(~pl.col("label").is_in([*job.unscorable]))
     if features.is_empty():
         return
     tables = {file: (features, {"fingerprint": stamp})}
     if "flat_tokens" in fitted.description.layout.shapes:
         about = {"title": f"Importance by category: {job.name}", "caption": CATEGORY_CAPTION}
-        tables = {folder / f"categories_{job.name}.parquet": (by_category(features), about)} | tables
+        tables = {categories: (by_category(features), about)} | tables
     for target, (table, metadata) in tables.items():
         named = table.select(pl.lit(job.name).alias("model"), pl.all(), profile=pl.lit(job.profile))
         with written_aside(target) as draft:

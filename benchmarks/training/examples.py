@@ -70,8 +70,8 @@ class Roles:
 def targets_of(release: Release) -> list[Target]:
     targets = []
     for label, kind in release.manifest.labels.items():
-        classes = release.all.samples[f"label_{label}"].drop_nulls().unique().sort() if kind == "class" else []
-        targets += [Target(label=label, is_days=kind == "days", of_class=each) for each in [*classes] or [None]]
+        classes = sorted(set(release.all.samples[f"label_{label}"].drop_nulls())) if kind == "class" else []
+        targets += [Target(label=label, is_days=kind == "days", of_class=each) for each in classes or [None]]
     return targets
 
 

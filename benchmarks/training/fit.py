@@ -89,7 +89,7 @@ def encoded(encoder: Encoder, examples: Examples, targets: list[Target]) -> Data
 
 def calibrations(margins: Floats, targets: Floats, layout: Layout) -> list[Calibration]:
     columns = zip(margins.T, targets.T, layout.priors, layout.is_days, strict=True)
-    return [Calibration() if is_days else calibrate(*column) for *column, is_days in columns]
+    return [Calibration() if is_days else calibrate(margin, known, prior) for margin, known, prior, is_days in columns]
 
 
 def refit(fitted: Fitted, rows: Dataset, runtime: Runtime) -> Model:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.evaluation.designs import EVENTS_TO_LEAD, FEWEST_EVENTS
 from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.recipe import Profile, Recipe
 from periop.benchmarks.release import Release
@@ -118,6 +118,11 @@ class Job:
             if count < POP_FEWEST_POSITIVES and label not in POP_MAIN_ENDPOINTS
         }
 
+    @property
+    def unscorable(self) -> set[str]:
+        """The yes-or-no labels that have too few of either answer in the whole cohort."""
+        return self._rarer_than(FEWEST_EVENTS, self.release.all.samples)
+
     def tasks(self) -> list[Task]:
         family = self.release.manifest.spec.family
         seeds = DPWM_SEEDS if self.profile == "paper" and family == "dpwm" and self.recipe.seeded else 1
@@ -152,13 +157,13 @@ class Job:
         return [label for label, kind in self.release.manifest.labels.items() if kind == "binary"]
 
     def _test_is_too_small(self) -> bool:
-        """Whether some label has too few events to score in the test split, and enough in the whole cohort."""
-        return bool(self.too_rare_in(self.release.test.samples) - self.too_rare_in(self.release.all.samples))
+        """Whether some label has too few events in the test split, and enough to score in the whole cohort."""
+        wanted = FEWEST_EVENTS if self.release.manifest.synthetic else EVENTS_TO_LEAD
+        return bool(self._rarer_than(wanted, self.release.test.samples) - self.unscorable)
 
-    def too_rare_in(self, samples: pl.DataFrame) -> set[str]:
-        """The yes-or-no labels that have too few of either answer to score."""
+    def _rarer_than(self, fewest: int, samples: pl.DataFrame) -> set[str]:
         rarer = {label: min(_count(samples, label, 0), _count(samples, label, 1)) for label in self._binary_labels}
-        return {label for label, count in rarer.items() if count < FEWEST_EVENTS}
+        return {label for label, count in rarer.items() if count < fewest}
 
 
 def _count(samples: pl.DataFrame, label: str, value: int) -> int:

@@ -47,6 +47,8 @@ def finish(job: Job) -> CheckResult:
     predictions = predictions.with_columns(profile=pl.lit(job.profile))
     about = {
         "skipped": json.dumps(_skipped(job, outcomes)),
+        "fitted_on_training": result.model_dump_json(),
+        "trials": str(job.budget if job.recipe.search else 0),
         "trained_on": f"{job.release.cohort}/{job.release.version}",
     }
     is_external = pl.col("design") == "external"

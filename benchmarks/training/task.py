@@ -1,10 +1,11 @@
 """One fit: train, check, predict and save, unless its folder already holds that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
+import pyarrow.parquet as pq
 from pydantic import BaseModel, ValidationError
 
 from periop.benchmarks.recipe import Settings
@@ -74,7 +75,7 @@ def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
         sources = (job.release.manifest.spec.source, job.external.manifest.spec.source)
         examples = replace(examples, inputs=shared_inputs(examples.inputs, *sources))
     outcome = Outcome(fingerprint=job.fingerprint(task), skipped=unlearnable(job.targets, examples.take(roles.train)))
-    frames = [pl.DataFrame(schema=COLUMNS)]
+    frames: Iterable[pl.DataFrame] = []
     try:
         fitted = fit(method, examples, roles)
     except CannotFit as reason:
@@ -84,9 +85,12 @@ def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
         outcome.faults = moved_steps(method, examples, roles, fitted)
         if not outcome.faults or job.selects_on_all_rows:
             fitted.save(folder)
-            for frame in _predictions(job, task, method, fitted, examples, roles):
-                frames.append(frame.with_columns(fold=task.fold, seed=task.seed).select(*COLUMNS).cast({**COLUMNS}))
-    pl.concat(frames).write_parquet(folder / "predictions.parquet")
+            frames = _predictions(job, task, method, fitted, examples, roles)
+    schema = pl.DataFrame(schema=COLUMNS).to_arrow().schema
+    with pq.ParquetWriter(folder / "predictions.parquet", schema) as file:  # a thousand draws would not fit in memory
+        for frame in frames:
+            placed = frame.with_columns(fold=task.fold, seed=task.seed)
+            file.write_table(placed.select(pl.col(name).cast(kind) for name, kind in COLUMNS.items()).to_arrow())
     return outcome
 
 

@@ -8,16 +8,20 @@ from periop.features.inputs import Inputs
 from periop.features.table_columns import feature_codes
 from periop.sources.schema import Source
 
+MEASUREMENTS = ("lab/", "vital/")
+
 
 def shared_inputs(inputs: Inputs, source: Source, other: Source) -> Inputs:
     """Without the features that `other` lacks, the events behind them, and events under `source`'s own item ids."""
     ours, theirs = feature_codes(source), feature_codes(other)
     their_codes = tuple({code for codes in theirs.values() for code in codes})
     only_ours = tuple({code for name in ours.keys() - theirs.keys() for code in ours[name]})
-    dropped = [
-        code
-        for code in inputs.codes["code"]
-        if f"/{source}/" in code or (code.startswith(only_ours) and not code.startswith(their_codes))
-    ]
+
+    def is_ours_alone(code: str) -> bool:
+        if code.startswith(MEASUREMENTS):  # matched whole: vital/gcs_eye is not vital/gcs
+            return code not in their_codes and not code.startswith(tuple(c for c in their_codes if c.endswith("/")))
+        return f"/{source}/" in code or (code.startswith(only_ours) and not code.startswith(their_codes))
+
+    dropped = list(filter(is_ours_alone, inputs.codes["code"]))
     features = inputs.features.select("sample_id", *(name for name in inputs.features.columns if name in theirs))
     return replace(inputs, features=features, events=inputs.events.filter(~pl.col("code").is_in(dropped)))

@@ -97,6 +97,7 @@ def test_transfer_hides_what_the_other_source_never_records():
         sample_id | hours | code                 | value
         0         | 1     | lab/creatinine       | 1.0
         0         | 1     | lab/mimic/51234      | 1.0
+        0         | 1     | vital/gcs_eye        | 4.0
         0         | 1     | action/physiotherapy |
     """)
     shared = shared_inputs(inputs_of(1, {"age": [50.0], "had_physiotherapy": [1.0]}, events), "mimic", "eicu")

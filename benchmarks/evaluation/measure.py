@@ -26,7 +26,7 @@ FEWEST_DRAWS = 200  # for percentiles to reach the tails
 
 PROBABILITY_METRICS = ["auroc", "auprc", "f1", "brier", "ece", "calibration_slope", "calibration_intercept"]
 METRICS = {"binary": PROBABILITY_METRICS, "class": PROBABILITY_METRICS, "days": ["mae", "rmse", "mean_error"]}
-BEFORE_TEMPERATURE_SCALING = ["brier_uncalibrated", "ece_uncalibrated"]
+BEFORE_TEMPERATURE_SCALING = ["auroc_uncalibrated", "brier_uncalibrated", "ece_uncalibrated"]
 
 
 class Measured(NamedTuple):
@@ -77,6 +77,8 @@ def statistic_of(scored: ScoredSet, run: Run) -> Statistic:
     ]
     if run.uncalibrated is not None:
         parts.append(suffixed(metrics.probability_error(outcome, run.uncalibrated), "_uncalibrated"))
+        if scored.design == "cross_validation":  # each fold has its own calibration, which reorders the pooled rows
+            parts.append(suffixed(metrics.ranking(outcome, run.uncalibrated), "_uncalibrated"))
     return together(*parts)
 
 

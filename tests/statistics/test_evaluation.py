@@ -105,6 +105,15 @@ def test_a_test_split_that_can_be_scored_still_needs_thirty_events_to_lead(tmp_p
     assert scores["design", "note"].rows() == [(design, note), ("holdout", None)]
 
 
+def test_a_fixed_scores_own_auroc_stands_beside_the_one_that_each_folds_calibration_moved(release, tmp_path):
+    run = predicted(release, design="cross_validation")
+    shifted = run.with_columns(uncalibrated="prediction", prediction=pl.col("prediction") / (1 + pl.col("fold")))
+    store(release, "a", shifted)
+    values = dict(evaluate(release, tmp_path)["metric", "value"].rows())
+    assert values["auroc_uncalibrated"] == pytest.approx(auroc(run))
+    assert values["auroc"] == pytest.approx(auroc(shifted)) != auroc(run)
+
+
 def test_the_corrected_t_test_pairs_folds_and_uses_the_folds_own_ratio(tmp_path):
     release = made_up_release(tmp_path, family="vr")
     runs = {

@@ -51,6 +51,6 @@ def share(flags: pl.Series) -> str:
 
 def median(values: pl.Series) -> str:
     if values.count() < SMALLEST_GROUP:
-        return shown(None)
+        return "too few"
     low, middle, high = (values.quantile(point, "linear") for point in (0.25, 0.5, 0.75))
     return f"{middle:.1f} ({low:.1f} to {high:.1f})"

@@ -14,7 +14,7 @@ SELECT
     known_at(time, ordertime, order_delay()) AS available_at,
     code, class, transaction_type
 FROM orders
-LEFT JOIN poe USING (subject_id, poe_id)
+LEFT JOIN (FROM poe WHERE subject_id IN (FROM timelines)) USING (subject_id, poe_id)
 LEFT JOIN drug_codes(names, 'mimic') USING (drug, route);
 
 CREATE OR REPLACE VIEW prescriptions_events AS

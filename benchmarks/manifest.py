@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -13,7 +13,7 @@ from periop.files import fingerprint
 from periop.leakage.result import CheckResult
 from periop.sources.staging import InputFile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION: Final = 1
 
 
 class Record(BaseModel):

@@ -24,7 +24,7 @@ class Settings(dg.ConfigurableResource):
     cohorts: str = Field("", description="Folder of your own cohorts, as given to `periop ui --cohorts`.")
 
     @classmethod
-    def of(cls, run: Run, **training: object) -> Self:
+    def of(cls, run: Run, **training: Any) -> Self:
         folders = {name: getattr(run, name) for name in ("mimic", "eicu", "vitaldb", "out", "cohorts")}
         named: dict[str, Any] = {name: str(folder.resolve()) for name, folder in folders.items() if folder}
         return cls(**named | training | {"protocol": run.protocol})

@@ -29,7 +29,7 @@ def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:
             scored = evaluate(release, out)
             plots = main_plots(release, out)
         title, header, rows = leaderboard(release, scored)
-        metadata = {
+        metadata: dict[str, int | dg.MetadataValue] = {
             "dagster/row_count": scored.height,
             "folder": dg.MetadataValue.path(scores_folder(out, release).resolve()),
             "leaderboard": dg.MetadataValue.md(f"{title}\n\n{table(header, rows)}"),

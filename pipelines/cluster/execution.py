@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
+from typing import Any
 
 import dagster as dg
 from celery import Celery
@@ -32,7 +33,8 @@ def materialise_on_workers(settings: Settings, cohorts: list[str], models: list[
     out = settings.run().out
     url = broker_url(out)
     app = Celery(broker=url, backend=url)
-    job = dg.build_reconstructable_job(__name__, "celery_job", (settings.model_dump_json(), cohorts, models))
+    arguments: Any = (settings.model_dump_json(), cohorts, models)
+    job = dg.build_reconstructable_job(__name__, "celery_job", reconstructable_args=arguments)
     with dg.DagsterInstance.from_config(str(dagster_home(out))) as instance, progress.status("Starting") as status:
         for _ in range(ATTEMPTS):
             _require_workers(app)

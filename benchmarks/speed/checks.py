@@ -1,5 +1,6 @@
 """The leakage checks' share of a cold build of the MIMIC-IV cohorts. Takes the folder of a dump."""
 
+import os
 import sys
 import tempfile
 import time
@@ -16,18 +17,21 @@ from periop.sources.staging import stage
 
 
 def main(dump: Path) -> None:
+    os.environ["PERIOP_THREADS"] = "1"  # so that each of the checks, which run side by side, stays on its own thread
     nanoseconds: Counter[str] = Counter()
 
-    def timed(function: Callable[..., Any]) -> Callable[..., Any]:
+    def timed(function: Callable[..., Any], clock: Callable[[], int] = time.process_time_ns) -> Callable[..., Any]:
         def run(*arguments: Any) -> Any:
-            start = time.process_time_ns()
+            start = clock()
             result = function(*arguments)
-            nanoseconds[function.__name__] += time.process_time_ns() - start
+            nanoseconds[function.__name__] += clock() - start
             return result
 
         return run
 
-    checks: dict[str, Any] = {name: timed(getattr(draft, name)) for name in ("release_checks", "raw_checks")}
+    checks: dict[str, Any] = {
+        name: timed(getattr(draft, name), time.thread_time_ns) for name in ("release_checks", "raw_checks")
+    }
     with tempfile.TemporaryDirectory() as out, patch.multiple(draft, **checks):
         staged = timed(stage)("mimic", dump, Path(out) / "staged")
         for spec in load_specs().values():

@@ -1,0 +1,72 @@
+"""`periop build` on MIMIC-IV: cold, unchanged and on a larger dump, against meds_etl followed by ACES."""
+
+import os
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from periop.benchmarks.speed.measure import GIB, PERIOP, Usage, bytes_under, measure
+from periop.sources.readers.dump import find_dump, parts
+from periop.warehouse import threads
+
+
+def main(
+    dump: Annotated[Path, typer.Argument(exists=True, help="A folder with hosp/ and icu/.")],
+    larger: Annotated[Path | None, typer.Option(exists=True, help="A dump about ten times as large.")] = None,
+    meds_etl: Annotated[Path | None, typer.Option(exists=True, help="The meds_etl_mimic command.")] = None,
+    aces: Annotated[Path | None, typer.Option(exists=True, help="The aces-cli command.")] = None,
+    aces_task: Annotated[Path | None, typer.Option(exists=True, help="An ACES task over meds_etl's codes.")] = None,
+) -> None:
+    """Time the four MIMIC-IV cohorts, with features and every check. Everything is written under TMPDIR."""
+    if len({bool(meds_etl), bool(aces), bool(aces_task)}) > 1:
+        raise typer.BadParameter("Give all of --meds-etl, --aces and --aces-task, or none.")
+    print(f"{os.cpu_count()} cores, {threads()} threads. Disk is the peak, with staged tables and outputs.")
+    with TemporaryDirectory() as scratch:
+        cold = _build("cold build", dump, Path(scratch))
+        print(f"  {bytes_under(Path(scratch)) / GIB:.2f} GiB stay on disk")
+        unchanged = _build("unchanged rebuild", dump, Path(scratch))
+        print(f"  {unchanged.seconds / cold.seconds:.1%} of the cold build's time")
+    if meds_etl and aces and aces_task:
+        with TemporaryDirectory() as scratch:
+            peers = _peers(dump, meds_etl.absolute(), aces.absolute(), aces_task.absolute(), Path(scratch))
+        speed, memory = peers.seconds / cold.seconds, cold.memory / peers.memory
+        print(f"  the cold build is {speed:.2f} times as fast, in {memory:.0%} of the memory")
+    if larger:
+        with TemporaryDirectory() as scratch:
+            large = _build("cold build, larger dump", larger, Path(scratch))
+            print(f"  {bytes_under(Path(scratch)) / GIB:.2f} GiB stay on disk")
+        size = _input_bytes(larger) / _input_bytes(dump)
+        print(f"  {large.seconds / cold.seconds:.1f} times the time, for {size:.1f} times the input")
+
+
+def _build(name: str, dump: Path, scratch: Path) -> Usage:
+    return _shown(name, measure([PERIOP, "build", "--mimic", dump.absolute()], scratch))
+
+
+def _peers(dump: Path, meds_etl: Path, aces: Path, task: Path, scratch: Path) -> Usage:
+    """One label and no features. meds_etl uses its C++ back end, and as many processes as periop has threads."""
+    (scratch / "dump").mkdir()
+    (scratch / "dump" / "2.2").symlink_to(dump.absolute())  # the only name that meds_etl reads
+    processes = ["--num_proc", str(threads()), "--num_shards", str(threads())]
+    converted = _shown("meds_etl", measure([meds_etl, "dump", "meds", "--backend", "cpp", *processes], scratch))
+    shards = subprocess.check_output([aces.with_name("expand_shards"), "meds/data"], cwd=scratch, text=True).strip()
+    cohort = [f"config_path={task}", "cohort_dir=labels", "cohort_name=task"]
+    data = ["data=sharded", "data.standard=meds", "data.root=meds/data", f"data.shard={shards}"]
+    labelled = _shown("ACES", measure([aces, "-m", *cohort, *data], scratch))
+    return _shown("meds_etl, then ACES", converted.then(labelled))
+
+
+def _input_bytes(dump: Path) -> int:
+    return sum(file.stat().st_size for table in find_dump("mimic", dump).tables.values() for file in parts(table))
+
+
+def _shown(name: str, usage: Usage) -> Usage:
+    print(f"{name:24}{usage}", flush=True)
+    return usage
+
+
+if __name__ == "__main__":
+    typer.run(main)

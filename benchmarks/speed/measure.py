@@ -1,0 +1,85 @@
+"""Running a command as a user would, and watching what it takes."""
+
+import os
+import subprocess
+import sysconfig
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import NamedTuple
+
+import psutil
+
+from periop.errors import PeriopError
+
+PERIOP = Path(sysconfig.get_path("scripts")) / "periop"
+GIB = 2**30
+SECONDS_BETWEEN_LOOKS = 0.1
+
+Command = Sequence[str | Path]
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    memory: int  # the most bytes resident at one look, summed over the process tree
+    disk: int  # the most bytes in the working folder at one look, outputs included
+
+    def then(self, later: "Usage") -> "Usage":
+        """The two commands, one after the other."""
+        times = self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds
+        return Usage(*times, max(self.memory, later.memory), max(self.disk, later.disk))
+
+    def __str__(self) -> str:
+        return (
+            f"{self.seconds:7.1f} s {self.cpu_seconds:7.1f} CPU s "
+            f"{self.memory / GIB:6.2f} GiB memory {self.disk / GIB:6.2f} GiB disk"
+        )
+
+
+def measure(command: Command, folder: Path) -> Usage:
+    """Run `command` in `folder`. Its output is shown only if it fails."""
+    folder.mkdir(parents=True, exist_ok=True)
+    looks, finished = [(0, 0)], Event()
+
+    def watch(process: psutil.Process) -> None:
+        while not finished.wait(SECONDS_BETWEEN_LOOKS):
+            looks.append((_resident_bytes(process), bytes_under(folder)))
+
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        start, cpu_start = time.perf_counter(), _cpu_of_children()
+        with subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process:
+            Thread(target=watch, args=[psutil.Process(process.pid)], daemon=True).start()
+        seconds = time.perf_counter() - start
+        finished.set()
+        if process.returncode:
+            output.seek(0)
+            raise PeriopError(f"{' '.join(map(str, command))} failed:\n{output.read()}")
+    memory, disk = map(max, zip(*looks, (0, bytes_under(folder)), strict=True))
+    return Usage(seconds, _cpu_of_children() - cpu_start, memory, disk)
+
+
+def bytes_under(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                total += Path(parent, name).lstat().st_size
+    return total
+
+
+def _resident_bytes(root: psutil.Process) -> int:
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+    return total
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system

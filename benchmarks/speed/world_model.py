@@ -16,7 +16,7 @@ from periop.benchmarks.whatif.simulation import ROLLOUTS
 from periop.benchmarks.zoo import recipe_of
 from periop.features.trajectory_encoder import TrajectoryEncoder
 from periop.models.dpwm import Dpwm
-from periop.models.interface import Dataset, Layout, Runtime
+from periop.models.interface import Arrays, Dataset, Layout, Runtime
 from periop.models.network import Batch
 from periop.models.training import NeuralModel
 from periop.models.trajectory import Plans
@@ -34,7 +34,7 @@ def made_up(profile: Profile, count: int) -> tuple[NeuralModel, Dataset]:
     recipe, random = recipe_of("dpwm"), np.random.default_rng(0)
     encoder = TrajectoryEncoder(**recipe.encoder.under(profile))
     shape, sizes = (count, len(encoder.window_ends)), encoder.most_codes
-    arrays = {
+    arrays: Arrays = {
         "static": random.normal(size=(count, STATIC_COLUMNS)).astype(np.float32),
         "labs": random.normal(size=(*shape, sizes["lab"])).astype(np.float16),
         "vitals": random.normal(size=(*shape, sizes["vital"])).astype(np.float16),

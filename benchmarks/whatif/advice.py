@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.release import Release
+from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.saved import load_model
 from periop.benchmarks.whatif.decision import known_at
 from periop.benchmarks.whatif.plans import Plan, single_actions
@@ -68,7 +69,9 @@ def whatif(
     row = _row_of(release, sample_id)
     if not 0 <= burden <= 1:
         raise PeriopError(f"The burden is {burden}. Give a risk between 0 and 1, such as {BURDEN} for one point.")
-    fitted = load_model(release, model, out)
+    in_full = Job(release, model, "paper", "cpu", Path(out)).folder(Task("holdout")) / "model.json"
+    profile = "paper" if in_full.is_file() else "quick"
+    fitted = load_model(release, model, out, profile=profile)
     simulation = Simulation(fitted, decision_hours, rollouts, seed)
     ranked_by = risk_column(simulation, outcome)
     chosen = _plans(simulation, plans)
@@ -88,7 +91,7 @@ def whatif(
         ranking=_ranking(chosen, benefits, reasons.tolist(), burden),
         risks=_risks(simulation, chosen, outcomes).filter(pl.col("plan").is_in([chosen[i].name for i in shown])),
         trajectories=courses.join(release.codes["code", "unit"], "code", "left", maintain_order="left"),
-        notes=_notes(release, row, chosen),
+        notes=_notes(release, profile, row, chosen),
     )
 
 
@@ -163,10 +166,12 @@ def _risks(simulation: Simulation, plans: list[Plan], outcomes_prk: np.ndarray) 
     return pl.DataFrame(names, ["plan", "label"], orient="row").with_columns(**columns)
 
 
-def _notes(release: Release, row: int, plans: list[Plan]) -> list[str]:
+def _notes(release: Release, profile: str, row: int, plans: list[Plan]) -> list[str]:
     notes = {
         DISCLAIMER: True,
         "The data are synthetic.": release.manifest.synthetic,
+        "The release follows the paper protocol, leaks included.": release.manifest.protocol == "paper",
+        "The model is of the quick profile: small, and briefly trained.": profile == "quick",
         "This sample is in the training split, so the model has seen its outcome.": (
             release.all.samples["split"][row] == "train"
         ),

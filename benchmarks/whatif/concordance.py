@@ -22,7 +22,7 @@ from periop.benchmarks.whatif.support import FEWEST_REFERENCES, Support
 from periop.benchmarks.whatif.tables import saved_fits, write_table
 
 OUTCOME = "any_complication"
-COLUMNS = dict.fromkeys(["outcome", "received", "model", "match"], pl.String) | {"n": pl.Int64}
+COLUMNS = {"outcome": pl.String, "received": pl.String, "model": pl.String, "match": pl.String, "n": pl.Int64}
 COLUMNS |= dict.fromkeys(["value", "low", "high"], pl.Float64)
 CAPTION = (
     "Test samples with an action in the 48 hours before the prediction time, and the share for whom the best single "

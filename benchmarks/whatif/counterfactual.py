@@ -13,6 +13,7 @@ from periop.benchmarks.training.job import Job
 from periop.benchmarks.whatif.estimators import Study
 from periop.benchmarks.whatif.tables import write_table
 from periop.cohorts.spec import load_specs
+from periop.errors import PeriopError
 from periop.models.interface import Floats
 from periop.sources.staging import stage
 from periop.sources.synthetic.hospital import write_hospital
@@ -25,23 +26,27 @@ MOST_TESTED = 500
 OUTCOME = "any_complication"
 USELESS = "proton_pump_inhibitor"
 SIMULATORS = ("g_transformer", "te_cde", "dpwm", "dpwm_interventional")
-TRAINING = {"batch_size": 128, "decision_hours": [-DECISION_HOUR]}  # laid over each simulator's quick settings
+# Laid over each simulator's quick settings, so that all train alike.
+TRAINING = {"epochs": 10, "patience": 4, "learning_rate": 0.004, "batch_size": 128, "decision_hours": [-DECISION_HOUR]}
 CAPTION = (
     f"Each treatment's effect on {OUTCOME} against the true one, for test samples in hospital at the decision time. "
-    "Errors, regret and widths are in points of risk."
+    "Errors, regret and widths are in points of risk. The oracle is fitted to true effects, which no real data give."
 )
 
 
 def study_of(release: Release, truth: Truth) -> tuple[Study, Floats]:
-    """The problem as the methods get it, and the true changes in risk, (n, p)."""
+    """The problem as the methods get it, and each candidate's true changes in risk, (candidates, p)."""
     risks = truth.risks.filter(outcome=OUTCOME).pivot("plan", index="hadm_id", values="risk")
     samples = release.all.samples.with_row_index().join(risks, left_on="encounter_id", right_on="hadm_id")
     candidates = samples.sort("index")
+    dated = truth.operations.join(candidates, left_on="hadm_id", right_on="encounter_id")
+    if dated.is_empty() or not dated["prediction_time"].equals(dated["prediction_time_right"]):
+        raise PeriopError(f"{release.path} was not built from the synthetic hospital of seed {truth.seed}.")
     tested = candidates.filter(split="test").drop_nulls([NO_TREATMENT, *TREATMENTS]).head(MOST_TESTED)
     recorded = set(release.codes["code"])
     actions = [name if f"action/{name}" in recorded else f"start/{name}" for name in TREATMENTS]
     study = Study(release, actions, OUTCOME, -DECISION_HOUR, candidates["index"].to_numpy(), tested["index"].to_numpy())
-    return study, tested.select(pl.col(TREATMENTS) - pl.col(NO_TREATMENT)).to_numpy()
+    return study, candidates.select(pl.col(TREATMENTS) - pl.col(NO_TREATMENT)).to_numpy()
 
 
 def scores(estimate: Floats, true: Floats) -> dict[str, float]:
@@ -56,7 +61,7 @@ def scores(estimate: Floats, true: Floats) -> dict[str, float]:
         "best_plan": (regret == 0).mean(),
         "regret": 100 * regret.mean(),
         "useless_effect": 100 * np.abs(useless).mean(),
-        "coverage": ((low <= true) & (true <= high)).mean(),
+        "coverage": np.where(np.isnan(low), np.nan, (low <= true) & (true <= high)).mean(),
         "interval_width": 100 * (high - low).mean(),
     }
 
@@ -66,11 +71,13 @@ def write_counterfactual(
 ) -> Path:
     """Write tables/counterfactual.parquet for the dpwm_mimic release that was built from the synthetic `hospital`."""
     truth = load_truth(hospital)
-    study, true = study_of(release, truth)
+    study, of_candidates = study_of(release, truth)
+    true = of_candidates[np.isin(study.candidates, study.tested)]
     estimates = {"naive": study.naive(), "s_learner": study.s_learner()}
     for name in simulators:
         job = Job(release, name, "quick", device, out)
         estimates[name] = study.simulated(job.recipe.with_settings(**TRAINING), job.resolved_device)
+    estimates["oracle"] = study.oracle(of_candidates)
     about = {"n": len(true), "seed": truth.seed, "generator_hash": truth.generator_hash, "profile": "quick"}
     rows = pl.from_dicts([{"model": name, **scores(estimate, true), **about} for name, estimate in estimates.items()])
     return write_table(release, out, "counterfactual", rows, "Simulated effects against the truth", CAPTION)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from sklearn.neural_network import MLPRegressor
 from xgboost import XGBClassifier
 
 from periop.benchmarks.recipe import Recipe
@@ -24,6 +25,9 @@ from periop.warehouse import threads
 
 TREES = {"n_estimators": 200, "max_depth": 3, "learning_rate": 0.05, "min_child_weight": 5, "max_bin": 32}
 BOOTSTRAPS = 8
+ORACLE = {"hidden_layer_sizes": (64, 64), "alpha": 0.1, "learning_rate_init": 0.003}
+ORACLE |= {"early_stopping": True, "random_state": 0}
+ORACLE_UNIT = 0.1  # of risk: about the spread of the effects
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,17 @@ class Study:
         changes = np.array([each[:, 1:] - each[:, :1] for each in risks])
         return changes.mean(axis=0) + np.array([0, -Z_95, Z_95])[:, None, None] * changes.std(axis=0, ddof=1)
 
+    def oracle(self, true: Floats) -> Floats:
+        """No real method: a network fitted to the candidates' true effects, (candidates, p). It has no interval.
+
+        What it gets wrong is roughly what the record at the decision time cannot reveal.
+        """
+        fitting = ~np.isin(self.candidates, self.roles.test) & ~np.isnan(true).any(axis=1)
+        arrays = (self._encoder.transform(each) for each in (self.examples.inputs.take(self.candidates), self.known))
+        history, tested = (np.nan_to_num(self._flattened(each)) for each in arrays)
+        network = MLPRegressor(**ORACLE).fit(history[fitting], true[fitting] / ORACLE_UNIT)
+        return network.predict(tested) * ORACLE_UNIT + np.array([0, np.nan, np.nan])[:, None, None]
+
     def simulated(self, recipe: Recipe, device: str) -> Floats:
         """The model is trained as the benchmark trains it, on every label, and never sees the truth."""
         method = Method(recipe, "quick", targets_of(self.release), runtime=Runtime(0, device, threads()))
@@ -94,7 +109,8 @@ class Study:
         rows = np.setdiff1d(self.candidates[~np.isnan(labels[self.candidates])], self.roles.test)
         arrays = self._encoder.transform(self.examples.inputs.take(rows))
         columns = [self._encoder.codes["action"].index(f"action/{action}") for action in self.actions]
-        return self._flattened(arrays), arrays["actions"][:, self._windows_known :, columns].any(axis=1), labels[rows]
+        given = np.asarray(arrays["actions"][:, self._windows_known :, columns].any(axis=1))
+        return self._flattened(arrays), given, labels[rows]
 
     @property
     def _windows_known(self) -> int:

@@ -18,7 +18,7 @@ from periop.models.training import NeuralModel
 from periop.models.trajectory import Plans, Simulator
 
 ROLLOUTS = 50
-ROLLOUTS_AT_ONCE = {"cpu": 2048, "cuda": 65_536}  # on a CPU, few enough to stay in its cache
+ROLLOUTS_AT_ONCE = {"cpu": 2048, "cuda": 32_768}  # on a CPU, few enough to stay in its cache
 BURDEN = 0.01  # the fall in risk that one action, or moving the operation by a day, must buy
 
 
@@ -63,7 +63,7 @@ class Simulation:
 
     def taken(self, arrays: Arrays) -> NDArray[np.bool_]:
         """(n, actions): what was really done after the decision time."""
-        return arrays["actions"][:, self.known :].any(axis=1)
+        return np.asarray(arrays["actions"][:, self.known :].any(axis=1))
 
     def tensors(self, plans: Sequence[Plan]) -> Plans:
         actions = [[action in plan.actions for action in self.actions] for plan in plans]

@@ -123,7 +123,8 @@ class Support:
     def _followed(self, plan: Plan) -> NDArray[np.bool_]:
         """The references who had the plan's actions and, for a delay, were under care that long before surgery."""
         simulation = self.simulation
-        followed = simulation.taken(self.references)[:, np.isin(simulation.actions, plan.actions)].all(axis=1)
+        taken = simulation.taken(self.references)[:, np.isin(simulation.actions, plan.actions)]
+        followed = np.asarray(taken.all(axis=1))
         if plan.delay_hours <= 0:
             return followed
         window = sum(end > simulation.decision_hours + plan.delay_hours for end in self.network.window_ends)
@@ -139,4 +140,4 @@ class Support:
         start, actions = action.replace("stop/", "start/"), self.simulation.actions
         if start == action or start not in actions:
             return np.zeros(len(arrays["actions"]), bool)
-        return ~arrays["actions"][:, : self.simulation.known, actions.index(start)].any(axis=1)
+        return arrays["actions"][:, : self.simulation.known, actions.index(start)].sum(axis=1) == 0

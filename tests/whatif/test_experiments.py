@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -113,7 +115,7 @@ def test_the_naive_difference_is_that_of_the_generators_own_record(release, hosp
 
 def test_the_counterfactual_table_names_its_generator(release, hospital, tmp_path):
     rows = pl.read_parquet(write_counterfactual(release, hospital, tmp_path, "cpu", ["te_cde"]))
-    assert rows["model"].to_list() == ["naive", "s_learner", "te_cde"]
+    assert rows["model"].to_list() == ["naive", "s_learner", "te_cde", "oracle"]
     assert set(rows["generator_hash"]) == {generator_hash()}
     assert rows["effect_error"].is_between(1, 30).all()
 
@@ -131,3 +133,10 @@ def test_after_cross_validation_alone_there_is_no_test_split_to_experiment_on(re
     assert ablations.write_ablations(release, "quick", "cpu", tmp_path) == []
     assert write_concordance(release, "quick", "cpu", tmp_path) == []
     assert pl.read_parquet(write_failures(release, tmp_path)[0]).is_empty()
+
+
+def test_the_truth_of_another_hospital_is_refused(release, hospital):
+    truth = load_truth(hospital)
+    moved = truth.operations.with_columns(pl.col("prediction_time").dt.offset_by("1d"))
+    with pytest.raises(PeriopError, match="not built from the synthetic hospital"):
+        study_of(release, replace(truth, operations=moved))

@@ -129,6 +129,12 @@ def test_a_cohort_with_no_actions_is_refused(out):
 def test_the_command_prints_risks_and_a_warning_and_draws_a_plot(release, trained, tmp_path):
     ended = commands.periop("whatif", release.path, "--out", trained, "--plot", tmp_path / "plans.png")
     assert ended.code == 0
-    for words in ("research simulation from observational data", "synthetic", "start/beta_blocker", "Withheld"):
+    for words in (
+        "research simulation from observational data",
+        "synthetic",
+        "quick",
+        "start/beta_blocker",
+        "Withheld",
+    ):
         assert words in ended.text
     assert (tmp_path / "plans.png").read_bytes().startswith(b"\x89PNG")

@@ -26,7 +26,7 @@ tft:
   <<: *shared
   model:
     path: periop.models.tft:Tft
-    quick: {<<: *quick, heads: 2, variable_width: 4, epochs: 6, learning_rate: 0.008}
+    quick: {<<: *quick, heads: 2, variable_width: 4}
 foresight:
   <<: *shared
   model:

@@ -24,8 +24,6 @@ def method_of(name, targets):
     recipe = recipe_of(name)
     if name == "ensemble":  # its spline basis of every feature is slow to fit
         recipe = recipe.model_copy(update={"encoder": recipe.encoder.with_settings(feature_set="pop")})
-    if name == "tft":  # the other sequence models' schedule: its own is too short for so small a hospital
-        recipe = recipe.with_settings(epochs=10, learning_rate=0.004)
     return Method(recipe, "quick", targets)
 
 

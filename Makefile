@@ -20,7 +20,7 @@ benchmark: $(INSTALLED)
 	$(BIN)/periop benchmark $(COHORTS) $(strip $(OPTIONS) $(call option,profile,PROFILE) $(call option,models,MODELS))
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n 2 --dist loadfile
+	PERIOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

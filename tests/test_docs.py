@@ -13,7 +13,7 @@ from tests.commands import periop
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUN_BY_CI = (ROOT / ".ci/run").read_text().splitlines()
+CI_SCRIPT = (ROOT / ".ci/run").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def run_line(line):
         case ["python", script]:
             runpy.run_path(script, run_name="__main__")
         case _:
-            assert " ".join(words) in RUN_BY_CI, f"nothing runs: {line}"
+            assert words[0] == "make" and " ".join(words) in CI_SCRIPT, f"nothing runs: {line}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -32,6 +32,7 @@ def model_asset(spec: CohortSpec, model: str) -> dg.AssetsDefinition:
     )
     step = asset.to_python_identifier()
 
+    # The priorities finish one model before the next is begun, so that progress shows.
     @dg.op(name=f"{step}_plan", ins={name: dg.In(dg.Nothing) for name in upstream}, out=dg.DynamicOut())
     def plan(settings: Settings) -> Iterator[dg.DynamicOutput]:
         with plain_failures():
@@ -39,7 +40,7 @@ def model_asset(spec: CohortSpec, model: str) -> dg.AssetsDefinition:
                 if (task.design == "transfer") == (spec.role == "external"):
                     yield dg.DynamicOutput(list(task), task.name.replace("-", "_"))
 
-    @dg.op(name=f"{step}_fit")
+    @dg.op(name=f"{step}_fit", tags={"dagster/priority": 1})
     def fit(settings: Settings, task: list) -> None:
         from periop.benchmarks.training.job import Task
         from periop.benchmarks.training.task import run_task
@@ -49,7 +50,7 @@ def model_asset(spec: CohortSpec, model: str) -> dg.AssetsDefinition:
 
     outs = {"result": dg.Out(dg.Nothing), "check": dg.Out(dg.Nothing, is_required=False)}
 
-    @dg.op(name=f"{step}_predict", ins={"fits": dg.In(dg.Nothing)}, out=outs)
+    @dg.op(name=f"{step}_predict", ins={"fits": dg.In(dg.Nothing)}, out=outs, tags={"dagster/priority": 2})
     def predict(settings: Settings) -> Iterator[dg.Output | dg.AssetCheckResult]:
         from periop.benchmarks.training.run import finish
 

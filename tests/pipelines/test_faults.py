@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from periop import files
@@ -120,3 +121,23 @@ def test_a_deleted_release_is_built_again_and_an_altered_one_is_refused(hospital
     assert not build.published()
     build.publish()
     assert whole_releases(tmp_path) == {undisturbed.version}
+
+
+def test_a_dump_as_users_hold_it_gives_the_same_version(hospital, out, tmp_path):
+    """Every table in another form, with its rows and columns reversed, read-only, deep in an awkward path."""
+    download = tmp_path / 'Zoë\'s "MIMIC" [v3]'
+    folder = download / "physionet.org/files/mimiciv/3.1"
+    folder.mkdir(parents=True)
+    shutil.copy(hospital / "mimic/SYNTHETIC.json", folder)
+    for number, file in enumerate(sorted(hospital.glob("mimic/*/*.csv.gz"))):
+        rows = pl.read_csv(file, infer_schema=False).reverse()
+        rows = rows.select(*reversed(rows.columns), extra=pl.lit("a, b")).rename(str.upper)
+        name = file.name.removesuffix(".csv.gz").upper()
+        if number % 2:
+            rows.write_csv(folder / f"{name}.CSV", include_bom=True, line_terminator="\r\n")
+        else:
+            rows.write_parquet(folder / f"{name}.parquet")
+    for path in (*folder.iterdir(), folder):
+        path.chmod(0o555)
+    held = Run(mimic=download, out=tmp_path / "résumé's [out]=1").build("dpwm_mimic").publish()
+    assert held.version == load("dpwm_mimic", out).version

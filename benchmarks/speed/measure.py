@@ -17,7 +17,7 @@ from periop.errors import PeriopError
 
 PERIOP = Path(sysconfig.get_path("scripts")) / "periop"
 GIB = 2**30
-SECONDS_BETWEEN_LOOKS = 0.1
+SECONDS_BETWEEN_LOOKS = 0.2
 
 Command = Sequence[str | Path]
 

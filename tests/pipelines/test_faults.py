@@ -53,7 +53,7 @@ def test_fifty_kills_leave_only_whole_releases(hospital, undisturbed, tmp_path):
     assert Run(vitaldb=hospital / "vitaldb", out=tmp_path).build(COHORT).publish().version == undisturbed.version
 
 
-@pytest.mark.parametrize("room", [2_000, 100_000], ids=["while staging", "while building"])
+@pytest.mark.parametrize("room", [2_000, 20_000], ids=["while staging", "while building"])
 def test_a_full_disk_is_a_clear_error_and_loses_nothing(hospital, undisturbed, tmp_path, room):
     shutil.copytree(undisturbed.path, tmp_path / "releases" / COHORT / "older")
     run = Run(vitaldb=hospital / "vitaldb", out=tmp_path)

@@ -1,45 +1,57 @@
-"""A release's headline scores as rows of text, for the terminal and the Dagster UI."""
+"""A release's headline scores as small tables of text, for the terminal and the Dagster UI."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS, USER_PROFILE
 from periop.benchmarks.release import Release
 
-HEADER = ["label", "model", "AUROC (95% interval)", "AUPRC, or error in days", "scored on", "events", "note"]
+METRICS = {"auroc": "AUROC (95% interval)", "auprc": "AUPRC", "mae": "mean error in days (95% interval)"}
 
 
-def leaderboard(release: Release, scores: pl.DataFrame) -> tuple[str, list[str], list[list[str]]]:
-    """Title, header and rows: each label's models, best first within a design, as two designs are not comparable.
+class Ranking(NamedTuple):
+    """The models of one label that were scored alike, best first. Without rows, the caption says why."""
 
-    Models with no number for one reason share a row.
-    """
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def leaderboard(release: Release, scores: pl.DataFrame) -> tuple[str, list[Ranking]]:
+    """A title, and a ranking for each label and design, as scores from two designs are not comparable."""
     profiles = sorted(set(scores["profile"].drop_nulls()) - {USER_PROFILE})
     marks = ["SYNTHETIC data"] * release.manifest.synthetic + [f"protocol {release.manifest.protocol}"]
     marks += [f"profile {profile}" for profile in profiles]
-    rows = []
-    for label in release.manifest.labels:
-        mine = scores.filter(pl.col("metric").is_in(["auroc", "auprc", "mae"]), label=label)
-        error = pl.when(metric="mae").then("value").otherwise(-pl.col("value"))
-        fullest_design_first = -pl.len().over("design").cast(pl.Int64), "design"
-        ranked = mine.filter(pl.col("metric") != "auprc").sort(*fullest_design_first, error, "model", nulls_last=True)
-        for row in ranked.drop_nulls("value").iter_rows(named=True):
-            cells = {each["metric"]: _interval(each) for each in mine.filter(model=row["model"]).iter_rows(named=True)}
-            size = f"{row['n']:,} samples" if row["events"] is None else f"{row['events']:,} of {row['n']:,}"
-            second = cells.get("auprc") or cells.get("mae", "")
-            design = DESIGNS[row["design"]]
-            model = f"{row['model']} ({row['profile']})" if len(profiles) > 1 else row["model"]
-            rows.append([label, model, cells.get("auroc", ""), second, design, size, row["note"] or ""])
-        unscored = ranked.filter(pl.col("value").is_null()).group_by("note", maintain_order=True).agg("model")
-        for note, models in unscored.iter_rows():
-            who = ", ".join(models) if len(models) < 3 else f"{len(models)} models"
-            rows.append([label, who, "no score", "", "", "", note or ""])
-    return f"{release.cohort} {release.version} ({', '.join(marks)})", HEADER, rows
+    scores = scores.filter(pl.col("metric").is_in([*METRICS]))
+    if len(profiles) > 1:
+        scores = scores.with_columns(model=pl.format("{} ({})", "model", "profile"))
+    rankings = [each for label in release.manifest.labels for each in _rankings(label, scores.filter(label=label))]
+    return f"{release.cohort} {release.version} ({', '.join(marks)})", rankings
+
+
+def _rankings(label: str, scores: pl.DataFrame) -> Iterator[Ranking]:
+    leading = scores.filter(pl.col("metric") != "auprc").sort(
+        pl.when(metric="mae").then("value").otherwise(-pl.col("value")), "model"
+    )
+    alike = leading.drop_nulls("value").partition_by("design", "n", "events", "note")
+    for group in sorted(alike, key=len, reverse=True):
+        first = group.row(0, named=True)
+        size = f"{first['n']:,} samples" + ("" if first["events"] is None else f", {first['events']:,} events")
+        note = f" ({first['note']})" if first["note"] else ""
+        metrics = ["mae"] if first["metric"] == "mae" else ["auroc", "auprc"]
+        rows = [
+            [model, *(_interval(scores.filter(model=model, metric=metric).row(0, named=True)) for metric in metrics)]
+            for model in group["model"]
+        ]
+        header = ["model", *(METRICS[metric] for metric in metrics)]
+        yield Ranking(f"{label}: {DESIGNS[first['design']]}, {size}{note}", header, rows)
+    for group in leading.filter(pl.col("value").is_null()).partition_by("note"):
+        who = ", ".join(group["model"]) if len(group) < 4 else f"{len(group)} models"
+        yield Ranking(f"{label}: no score for {who} ({group['note'][0]})", [], [])
 
 
 def _interval(score: dict[str, Any]) -> str:
-    if score["value"] is None:
-        return ""
     bounds = "" if score["low"] is None else f" ({score['low']:.3f}-{score['high']:.3f})"
     return f"{score['value']:.3f}{bounds}"

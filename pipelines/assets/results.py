@@ -4,7 +4,7 @@ import base64
 
 import dagster as dg
 
-from periop.benchmarks.card import table
+from periop.benchmarks.card import table, text
 from periop.benchmarks.layout import scores_folder
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures
@@ -28,11 +28,12 @@ def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:
             release = checked_release(settings, spec.name)
             scored = evaluate(release, out)
             plots = main_plots(release, out)
-        title, header, rows = leaderboard(release, scored)
+        title, rankings = leaderboard(release, scored)
+        shown = (f"{text(each.caption)}\n\n{table(each.header, each.rows) if each.rows else ''}" for each in rankings)
         metadata: dict[str, int | dg.MetadataValue] = {
             "dagster/row_count": scored.height,
             "folder": dg.MetadataValue.path(scores_folder(out, release).resolve()),
-            "leaderboard": dg.MetadataValue.md(f"{title}\n\n{table(header, rows)}"),
+            "leaderboard": dg.MetadataValue.md("\n\n".join([f"**{title}**", *shown])),
         }
         return dg.MaterializeResult(metadata=metadata | {name: _picture(svg) for name, svg in plots.items()})
 

@@ -86,7 +86,10 @@ def benchmark(
         if (scores := evaluate(release, out)).is_empty():
             console.print(f"\n{release.cohort} has no scores: it tests the models of {DEVELOPMENT}. Add --mimic DIR.")
         else:
-            show_table(*leaderboard(release, scores))
+            title, rankings = leaderboard(release, scores)
+            console.print(f"\n{title}", style="bold reverse")
+            for ranking in rankings:
+                show_table(*ranking)
             written.append((f"Scores of {release.cohort}", scores_folder(out, release)))
     show_releases(builds, unchanged)
     show_table("Results", ["what", "where"], [*written, ("Report", out / "report.html")])

@@ -24,7 +24,8 @@ def show_table(title: str, header: Sequence[str], rows: Iterable[Iterable[object
     for row in rows:
         table.add_row(*(f"{cell:,}" if type(cell) is int else "" if cell is None else str(cell) for cell in row))
     console.print(f"\n{title}", style="bold")
-    console.print(table, soft_wrap=False)
+    if table.rows:
+        console.print(table, soft_wrap=False)
 
 
 def show_checks(title: str, results: Sequence[CheckResult], expected: Sequence[str] = ()) -> None:

@@ -13,9 +13,10 @@ from periop.leakage.result import CheckResult
 from periop.warehouse import connect
 
 
-def verify(folder: Path) -> list[CheckResult]:
+def verify(release: str | Path) -> list[CheckResult]:
     """The hashes, then every check that needs only the folder. Those are not run on files that fail their hashes."""
-    manifest = read_manifest(folder)
+    manifest = read_manifest(path := Path(release))
+    folder = path if path.is_dir() else path.parent
     intact = _hashes(folder, manifest)
     if not intact.passed:
         return [intact]

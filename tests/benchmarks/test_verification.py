@@ -4,6 +4,7 @@ import shutil
 import polars as pl
 import pytest
 
+from periop import verify
 from periop.benchmarks.contracts import contract_checks
 from periop.benchmarks.manifest import version_of
 from periop.benchmarks.release import load
@@ -68,3 +69,8 @@ def test_a_broken_contract_names_what_broke_it(copy, table, change, check, named
         attach_release(db, copy)
         result = {each.name: each for each in contract_checks(db, load(copy).manifest.spec)}[check]
     assert not result.passed and named in result.summary
+
+
+@pytest.mark.parametrize("name", ["", "manifest.json"])
+def test_python_verifies_a_folder_or_its_manifest_given_as_text(copy, name):
+    assert {check.passed for check in verify(str(copy / name))} == {True}

@@ -20,7 +20,8 @@ from periop.features.visibility import create_visible_events
 from periop.files import remove
 from periop.leakage.checks import raw_checks, release_checks
 from periop.leakage.result import CheckResult
-from periop.sources.events import create_events, data_quality, describe_codes
+from periop.sources.concepts.descriptions import describe_codes
+from periop.sources.events import create_events, data_quality
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, attach_parquet, connect, count_rows, write_parquet
 

@@ -12,13 +12,13 @@ def profile_of(db: Connection, spec: CohortSpec) -> Profile:
         return dict(db.execute(query).fetchall())
 
     by_split = f"FROM samples GROUP BY split ORDER BY {SPLIT_ORDER}"
-    by_category = "FROM visible_events GROUP BY code) GROUP BY 1 ORDER BY 1"
+    by_code = "SELECT code, count(*) AS n FROM visible_events GROUP BY code"
     missing = db.sql("SELECT count(*) - count(COLUMNS(* EXCLUDE sample_id)) FROM features").fetchall()[0]
     return Profile(
         samples=counts(f"SELECT split, count(*) {by_split}"),
         patients=counts(f"SELECT split, count(DISTINCT subject_id) {by_split}"),
         labels=_label_counts(db, spec, by_split),
-        events=counts(f"SELECT split_part(code, '/', 1), sum(n) FROM (SELECT code, count(*) AS n {by_category}"),
+        events=counts(f"SELECT split_part(code, '/', 1), sum(n) FROM ({by_code}) GROUP BY 1 ORDER BY 1"),
         codes=counts("SELECT split_part(code, '/', 1), count(*) FROM codes GROUP BY 1 ORDER BY 1"),
         actions=counts(
             "SELECT code, count(DISTINCT sample_id) FROM visible_events WHERE code LIKE 'action/%' "

@@ -3,19 +3,17 @@
 from functools import cache
 from pathlib import Path
 
-import yaml
-
 from periop.benchmarks.recipe import Recipe
 from periop.cohorts.spec import CohortSpec
 from periop.errors import PeriopError
 from periop.features.sets import FEATURE_SETS
+from periop.files import read_yaml
 
 
 @cache
 def recipes() -> dict[str, Recipe]:
     files = sorted(Path(__file__).with_name("recipes").glob("*.yaml"))
-    tables = (yaml.safe_load(file.read_text(encoding="utf-8")) for file in files)
-    return {name: Recipe.model_validate(fields) for table in tables for name, fields in table.items()}
+    return {name: Recipe.model_validate(fields) for file in files for name, fields in read_yaml(file).items()}
 
 
 def recipe_of(name: str) -> Recipe:

@@ -47,7 +47,6 @@ def audit(features: FeatureCode | Path | str, spec: CohortSpec, staged: Staged, 
             raise PeriopError(f"{name}: {error}") from None
 
     with connect(scratch) as db:
-        staged.attach(db)
         build_cohort(db, spec, staged)
         with unblinded(db, staged) as room:
             build(room)

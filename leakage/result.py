@@ -27,7 +27,7 @@ def verdict(name: str, faults: dict[str, int], clean: str) -> CheckResult:
     return CheckResult(name=name, passed=not found, summary=summary or clean, details={**found})
 
 
-def count_faults(db: Connection, file: str, **variables: object) -> dict[str, int]:
+def count_faults(db: Connection, file: str) -> dict[str, int]:
     """Run a file of `sql/`, whose last statement gives a row for each fault: its description and its count."""
-    run_sql(db, SQL / f"{file}.sql", **variables)
+    run_sql(db, SQL / f"{file}.sql")
     return dict(sorted(db.fetchall()))

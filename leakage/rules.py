@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-import yaml
 from pydantic import Field
 
 from periop.cohorts.spec import Declared, Frozen
+from periop.files import read_yaml
 from periop.sources.schema import ColumnType, Source, tables
 
 EPOCH = "TIMESTAMP '2100-01-01'"  # offset 0 in the sources that have no dates
@@ -77,7 +77,7 @@ class Availability(Frozen):
 @cache
 def availability(source: Source) -> Availability:
     file = Path(__file__).parent / "availability" / f"{source}.yaml"
-    return Availability.model_validate(yaml.safe_load(file.read_text(encoding="utf-8")))
+    return Availability.model_validate(read_yaml(file))
 
 
 def ruled_columns(source: Source, table: str) -> dict[str, ColumnType]:

@@ -8,13 +8,10 @@ from pathlib import Path
 
 import polars as pl
 
-from periop.sources.concepts.descriptions import describe_codes
-from periop.sources.concepts.lookups import check_dictionary, create_lookups
+from periop.sources.concepts.lookups import create_lookups
 from periop.sources.schema import Source
 from periop.sources.timing import Timing
 from periop.warehouse import Connection, run_sql
-
-__all__ = ["check_dictionary", "create_events", "data_quality", "describe_codes"]
 
 FOLDER = Path(__file__).parent
 

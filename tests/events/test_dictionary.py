@@ -5,8 +5,9 @@ import pytest
 
 from periop.errors import PeriopError
 from periop.features.conditions import conditions
+from periop.sources.concepts.descriptions import describe_codes
 from periop.sources.concepts.dictionary import concepts, word_lists
-from periop.sources.events import check_dictionary, describe_codes
+from periop.sources.concepts.lookups import check_dictionary
 from tests.events.seen import patient
 from tests.raw import raw
 

@@ -9,6 +9,14 @@ if TYPE_CHECKING:
     from periop.benchmarks.release import Release
 
 
+def output_folder(release: Release, out: str | Path | None) -> Path:
+    """Where the models and scores of a release are: `out`, or else the folder that it was built in, or else ./out."""
+    if out:
+        return Path(out)
+    homes = (path.parents[2] for path in (release.path, release.path.resolve()) if path.match("releases/*/*"))
+    return next(homes, Path("out"))
+
+
 def releases_folder(out: Path, cohort: str) -> Path:
     return out / "releases" / cohort
 

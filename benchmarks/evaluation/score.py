@@ -12,7 +12,7 @@ from periop.benchmarks.evaluation.evaluate import evaluate
 from periop.benchmarks.evaluation.predictions import classes_of
 from periop.benchmarks.evaluation.user_checks import check_label, check_samples
 from periop.benchmarks.evaluation.user_file import Targets, read_predictions
-from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.layout import output_folder, scores_folder
 from periop.benchmarks.release import Release
 from periop.benchmarks.zoo import recipes
 from periop.errors import PeriopError
@@ -31,7 +31,7 @@ def score(
     Returns its rows of scores.parquet. They replace any earlier ones under the same `name`, which defaults to the
     file's. `out` defaults to the output folder that the release lies in.
     """
-    folder = Path(out) if out else output_folder(release)
+    folder = output_folder(release, out)
     if isinstance(predictions, str | Path):
         file = Path(predictions)
         name = checked_name(name or re.sub(r"[^\w-]+", "_", file.name.split(".")[0]))
@@ -46,13 +46,6 @@ def score(
     with written_aside(scores_folder(folder, release) / "predictions" / f"{name}.parquet") as draft:
         rows.write_parquet(draft)
     return evaluate(release, folder).filter(model=name)
-
-
-def output_folder(release: Release) -> Path:
-    path = release.path.resolve()
-    if path.parent.parent.name != "releases":
-        raise PeriopError(f"{release.path} does not lie in an output folder. Name one for its scores with --out.")
-    return path.parents[2]
 
 
 def checked_name(name: str) -> str:

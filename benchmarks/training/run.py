@@ -8,7 +8,7 @@ import polars as pl
 
 from periop.benchmarks.blocking import CheckFailed
 from periop.benchmarks.explanations.tables import write_importance
-from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.layout import output_folder, scores_folder
 from periop.benchmarks.recipe import Profile, Recipe
 from periop.benchmarks.release import Release
 from periop.benchmarks.training.check import result_of
@@ -23,7 +23,7 @@ def train(
     model: str,
     profile: Profile = "quick",
     device: str = "auto",
-    out: Path = Path("out"),
+    out: str | Path | None = None,
     external: Release | None = None,
     *,
     design: Design = "auto",
@@ -31,7 +31,7 @@ def train(
     recipe: Recipe | None = None,
 ) -> CheckResult:
     """Run the fits that are not done yet, and write predictions/<model>.parquet. Raises CheckFailed if it may not."""
-    return finish(Job(release, model, profile, device, Path(out), external, design, trials, recipe))
+    return finish(Job(release, model, profile, device, output_folder(release, out), external, design, trials, recipe))
 
 
 def finish(job: Job) -> CheckResult:

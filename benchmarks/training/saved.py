@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.layout import output_folder, scores_folder
 from periop.benchmarks.release import Release
 from periop.benchmarks.training.fitted import Fitted, read_model
 from periop.benchmarks.zoo import recipes, scored_name
@@ -12,7 +12,7 @@ from periop.errors import PeriopError
 def load_model(
     release: Release,
     model: str,
-    out: str | Path = "out",
+    out: str | Path | None = None,
     *,
     profile: str | None = None,
     fit: str = "holdout-seed0",
@@ -23,7 +23,7 @@ def load_model(
     Without a profile it is the `paper` one if there is one. The fit `transfer-seed0` reads only what eICU has too.
     """
     name = scored_name(model, recipes()[model], release.all.features.columns) if model in recipes() else model
-    root = scores_folder(Path(out), release) / "models" / name
+    root = scores_folder(output_folder(release, out), release) / "models" / name
     for each in [profile] if profile else ["paper", "quick"]:
         if (root / each / fit / "model.json").is_file():
             return read_model(root / each / fit, device)

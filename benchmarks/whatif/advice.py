@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from periop.benchmarks.layout import output_folder
 from periop.benchmarks.release import Release
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.saved import load_model
@@ -51,7 +52,7 @@ def whatif(
     release: Release,
     sample_id: int,
     plans: Sequence[str] | None = None,
-    out: str | Path = "out",
+    out: str | Path | None = None,
     *,
     model: str = "dpwm",
     outcome: str = "any_complication",
@@ -69,7 +70,7 @@ def whatif(
     row = _row_of(release, sample_id)
     if not 0 <= burden <= 1:
         raise PeriopError(f"The burden is {burden}. Give a risk between 0 and 1, such as {BURDEN} for one point.")
-    in_full = Job(release, model, "paper", "cpu", Path(out)).folder(Task("holdout")) / "model.json"
+    in_full = Job(release, model, "paper", "cpu", output_folder(release, out)).folder(Task("holdout")) / "model.json"
     profile = "paper" if in_full.is_file() else "quick"
     fitted = load_model(release, model, out, profile=profile)
     simulation = Simulation(fitted, decision_hours, rollouts, seed)

@@ -7,6 +7,7 @@ from typing import Self
 from periop.errors import PeriopError
 
 NOTHING = "none"
+PLUS = re.compile(r"(?<!delay/)\+")  # between the parts of a plan, and not the sign of a delay
 DELAY = re.compile(r"delay/([+-]?\d+(?:\.\d+)?)")
 COMMONEST_ACTIONS = 12  # tried when no plan is named
 
@@ -18,7 +19,7 @@ class Plan:
 
     @classmethod
     def parse(cls, text: str, known_actions: list[str]) -> Self:
-        parts = {part.strip() for part in text.split("+")} - {NOTHING}
+        parts = {part.strip() for part in PLUS.split(text)} - {NOTHING}
         delays = {part: float(match[1]) for part in parts if (match := DELAY.fullmatch(part))}
         if unknown := sorted(parts - {*delays, *known_actions}):
             raise PeriopError(

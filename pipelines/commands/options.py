@@ -25,6 +25,9 @@ CohortNames = Annotated[
     typer.Argument(metavar="[COHORT]...", help="By default, every cohort of the dumps named.", show_default=False),
 ]
 ReleaseName = Annotated[str, typer.Argument(metavar="RELEASE", help="A release's folder, or a cohort's name.")]
+ReleaseOut = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The output folder.", show_default="the one RELEASE lies in, or out")
+]
 Profile = Annotated[
     Literal["quick", "paper"], typer.Option(help="`paper` uses the papers' sizes, seeds and repeats, and takes hours.")
 ]

@@ -6,20 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Protocol
+from periop.pipelines.commands.options import Protocol, ReleaseName, ReleaseOut
 
 if TYPE_CHECKING:
     import polars as pl
 
+SCORES = ["label", "design", "n", "events", "metric", "value", "low", "high", "note"]
+TESTS = ["label", "baseline", "baseline_profile", "metric", "value", "low", "high", "test", "p_holm"]
+
 
 def score(
-    release: Annotated[str, typer.Argument(help="A cohort's name, or a release's folder.")],
+    release: ReleaseName,
     predictions: Annotated[Path, typer.Argument(help="CSV or Parquet: sample_id, and a column named for each label.")],
     name: Annotated[str | None, typer.Option(help="The model's name.", show_default="the file's name")] = None,
     label: Annotated[str | None, typer.Option(help="The label that a column named `prediction` is for.")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The output folder.", show_default="out, or the release's own")
-    ] = None,
+    out: ReleaseOut = None,
     protocol: Protocol = "strict",
 ) -> None:
     """Score your own model's predictions, test them against each baseline, and add them to the report.
@@ -29,13 +30,13 @@ def score(
     Example: periop score dpwm_vitaldb my_forest.csv
     """
     from periop.benchmarks.evaluation import score as scoring
-    from periop.benchmarks.layout import scores_folder
+    from periop.benchmarks.layout import output_folder, scores_folder
     from periop.benchmarks.release import load
     from periop.benchmarks.report.chapter import Chapter
     from periop.benchmarks.report.write import write_report
 
     opened = load(release, out or "out", protocol)
-    out = out or scoring.output_folder(opened)
+    out = output_folder(opened, out)
     scores = scoring.score(opened, predictions, name, label, out)
     model, chapter = scores["model"][0], Chapter(opened, out)
     _show(f"{model} on {', '.join([f'{opened.cohort} {opened.version}', *chapter.marks()])}", scores, SCORES)
@@ -46,10 +47,6 @@ def score(
     else:
         _show(f"{model} less each baseline", tests, TESTS)
     console.print(f"\nScores: {scores_folder(out, opened)}\nReport: {write_report(out, also=opened)}")
-
-
-SCORES = ["label", "design", "n", "events", "metric", "value", "low", "high", "note"]
-TESTS = ["label", "baseline", "baseline_profile", "metric", "value", "low", "high", "test", "p_holm"]
 
 
 def _show(title: str, rows: pl.DataFrame, columns: list[str]) -> None:

@@ -1,12 +1,10 @@
-from pathlib import Path
-
 from periop.pipelines.commands.console import console, show_checks
-from periop.pipelines.commands.options import Out, Protocol, ReleaseName
+from periop.pipelines.commands.options import Protocol, ReleaseName, ReleaseOut
 
 
 def verify(
     release: ReleaseName,
-    out: Out = Path("out"),
+    out: ReleaseOut = None,
     protocol: Protocol = "strict",
 ) -> None:
     """Recheck a release's hashes, and every check that needs no raw data.
@@ -17,7 +15,7 @@ def verify(
     from periop.benchmarks.blocking import block_on_failure
     from periop.benchmarks.release import load
 
-    opened = load(release, out, protocol)
+    opened = load(release, out or "out", protocol)
     expected = opened.manifest.spec.expected_failures
     results = verification.verify(opened.path)
     show_checks(f"{opened.cohort} {opened.version}", results, expected)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Out, Protocol
+from periop.pipelines.commands.options import Protocol, ReleaseName, ReleaseOut
 
 if TYPE_CHECKING:
     from periop.benchmarks.whatif.advice import WhatIf
 
 
 def whatif(
-    release: Annotated[str, typer.Argument(help="A cohort's name, or a release's folder.")] = "dpwm_mimic",
+    release: ReleaseName = "dpwm_mimic",
     sample: Annotated[
         int | None,
         typer.Argument(help="A sample_id.", show_default="the first test sample with a record on the day before"),
@@ -34,7 +34,7 @@ def whatif(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="PNG, SVG or PDF.", show_default="whatif/ beside the scores")
     ] = None,
-    out: Out = Path("out"),
+    out: ReleaseOut = None,
     protocol: Protocol = "strict",
 ) -> None:
     """Simulate one patient's risks under each of some plans. A research simulation, not clinical advice.
@@ -43,11 +43,12 @@ def whatif(
 
     Example: periop whatif dpwm_mimic --plan start/beta_blocker --plan physiotherapy+nutrition
     """
-    from periop.benchmarks.layout import scores_folder
+    from periop.benchmarks.layout import output_folder, scores_folder
     from periop.benchmarks.release import load
     from periop.benchmarks.whatif import advice
 
-    opened = load(release, out, protocol)
+    opened = load(release, out or "out", protocol)
+    out = output_folder(opened, out)
     result = advice.whatif(
         opened,
         advice.example_sample(opened, decision_hours) if sample is None else sample,

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from datetime import timedelta
 
@@ -37,6 +38,10 @@ def test_a_plan_is_read_in_any_order():
     plan = Plan.parse("delay/-12 + start/statin+nutrition", ["nutrition", "start/statin"])
     assert (plan.name, plan.effort) == ("nutrition+start/statin+delay/-12", 2.5)
     assert Plan.parse("none", []) == Plan.parse("delay/0", []) == Plan()
+
+
+def test_the_sign_of_a_delay_does_not_split_a_plan():
+    assert Plan.parse("nutrition+delay/+24", ["nutrition"]) == Plan(("nutrition",), 24)
 
 
 @pytest.mark.parametrize("text", ["start/aspirin", "", "delay/soon", "delay/nan", "delay/12+delay/24"])
@@ -138,3 +143,13 @@ def test_the_command_prints_risks_and_a_warning_and_draws_a_plot(release, traine
     ):
         assert words in ended.text
     assert (tmp_path / "plans.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_release_named_by_its_folder_is_used_with_the_models_beside_it(release, trained, tmp_path, monkeypatch):
+    home = shutil.copytree(trained, tmp_path / "results")
+    folder = shutil.copytree(release.path, home / "releases" / release.cohort / release.version)
+    monkeypatch.chdir(tmp_path)
+    assert commands.periop("whatif", folder, "--plan", "nutrition").code == 0
+    assert commands.periop("export", folder, "meds").code == 0
+    assert list(tmp_path.glob("meds/predictions/*/dpwm/*.parquet"))
+    assert not (tmp_path / "out").exists()

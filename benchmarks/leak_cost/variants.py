@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
-import yaml
 from pydantic import Field
 
 from periop.cohorts.build import build_cohort
 from periop.cohorts.spec import Anchor, CohortSpec, Frozen
 from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
+from periop.files import read_yaml
 from periop.sources.events import create_events
 from periop.sources.staging import Staged
 from periop.warehouse import connect
@@ -60,7 +60,7 @@ def variants(spec: CohortSpec) -> list[Variant]:
         )
         for name in spec.declared
     ]
-    listed = yaml.safe_load(Path(__file__).with_name("mistakes.yaml").read_text(encoding="utf-8"))
+    listed = read_yaml(Path(__file__).with_name("mistakes.yaml"))
     mistakes = [
         Variant("mistake", name, mistake.description, _with_settings(spec, mistake.settings), mistake.columns)
         for name, mistake in ((name, Mistake(**entry)) for name, entry in listed.items())

@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 
 import polars as pl
-import yaml
 
 from periop.benchmarks.evaluation.evaluate import evaluated
 from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.release import Release
 from periop.benchmarks.report.blocks import Table
+from periop.files import read_yaml
 
 HERE = Path(__file__).parent
 
@@ -36,7 +36,7 @@ class Chapter:
     @cached_property
     def paper(self) -> tuple[str, pl.DataFrame]:
         """Where the paper's figures come from, and the figures: label, model and a column for each metric."""
-        papers = yaml.safe_load((HERE / "papers.yaml").read_text(encoding="utf-8"))
+        papers = read_yaml(HERE / "papers.yaml")
         paper = papers.get(self.release.cohort, {"source": "", "labels": {}})
         rows = [
             {"label": label, "model": model, **{f"paper_{name}": values.get(model) for name, values in metrics.items()}}

@@ -3,18 +3,18 @@
 from functools import cache
 
 import polars as pl
-import yaml
 from jinja2 import Environment, StrictUndefined, Template
 
 from periop.benchmarks.evaluation.designs import DESIGNS
 from periop.benchmarks.report.blocks import Group
 from periop.benchmarks.report.chapter import HERE, Chapter
+from periop.files import read_yaml
 from periop.sources.schema import SOURCE_NAMES
 
 
 @cache
 def checklist() -> list[tuple[str, str, Template]]:
-    items = yaml.safe_load((HERE / "tripod.yaml").read_text(encoding="utf-8"))
+    items = read_yaml(HERE / "tripod.yaml")
     text = Environment(undefined=StrictUndefined)  # plain text: the page escapes it
     return [(item, topic, text.from_string("".join(answer))) for item, (topic, *answer) in items.items()]
 

@@ -50,11 +50,6 @@ def together(*statistics: Statistic) -> Statistic:
     return lambda weights: {name: value for statistic in statistics for name, value in statistic(weights).items()}
 
 
-def estimate(statistic: Statistic, rows: int) -> dict[str, float]:
-    """The statistic of the data as they are."""
-    return {name: float(value[0]) for name, value in statistic(np.ones((rows, 1))).items()}
-
-
 def intervals(draws: Floats) -> Floats:
     """Value, low and high (95%, by percentile) for each row of `draws`. Undefined resamples are left out."""
     ordered = np.sort(draws[:, 1:], axis=1)  # NaN sorts last; np.nanpercentile does this row by row, far slower

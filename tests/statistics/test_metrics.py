@@ -7,8 +7,9 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
 from periop.benchmarks.statistics import bootstrap, metrics
-from periop.benchmarks.statistics.bootstrap import Resamples, estimate, intervals
+from periop.benchmarks.statistics.bootstrap import Resamples, intervals
 from periop.benchmarks.statistics.logistic import recalibrated
+from tests.statistics.point import estimate
 
 
 def cohort(rows=300, decimals=12, seed=0):

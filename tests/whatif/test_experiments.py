@@ -6,7 +6,6 @@ import pytest
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 from periop.benchmarks.layout import scores_folder
-from periop.benchmarks.statistics.bootstrap import estimate
 from periop.benchmarks.whatif import ablations
 from periop.benchmarks.whatif.concordance import concordance, write_concordance
 from periop.benchmarks.whatif.counterfactual import scores, study_of, write_counterfactual
@@ -14,6 +13,7 @@ from periop.benchmarks.whatif.failures import agreement, categories, write_failu
 from periop.errors import PeriopError
 from periop.sources.synthetic.treatments import TREATMENTS
 from periop.sources.synthetic.truth import generator_hash, load_truth
+from tests.statistics.point import estimate
 from tests.tables import table
 
 

@@ -13,7 +13,7 @@ from periop.benchmarks.training.job import Job
 from periop.benchmarks.whatif.estimators import Study
 from periop.benchmarks.whatif.tables import write_table
 from periop.cohorts.spec import load_specs
-from periop.errors import PeriopError
+from periop.errors import PeriopError, explain
 from periop.models.interface import Floats
 from periop.sources.staging import stage
 from periop.sources.synthetic.hospital import write_hospital
@@ -96,7 +96,10 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=REPORTED_SEEDS)
     parser.add_argument("--patients", type=int, default=PATIENTS)
     options = parser.parse_args()
-    rows = pl.concat(run_seed(options.out / f"seed{seed}", seed, options.patients) for seed in options.seeds)
+    try:
+        rows = pl.concat(run_seed(options.out / f"seed{seed}", seed, options.patients) for seed in options.seeds)
+    except (PeriopError, OSError) as error:
+        parser.exit(1, f"Error: {explain(error)}\n")
     means = rows.group_by("model", "generator_hash", maintain_order=True).agg(pl.col(pl.Float64).mean())
     with pl.Config(tbl_rows=-1, tbl_cols=-1, tbl_width_chars=200, float_precision=2, tbl_hide_column_data_types=True):
         print(rows.drop("generator_hash", "profile"), "The mean over seeds, on synthetic data:", means, sep="\n")

@@ -27,7 +27,8 @@ class Settings(dg.ConfigurableResource):
     def of(cls, run: Run, **training: Any) -> Self:
         folders = {name: getattr(run, name) for name in ("mimic", "eicu", "vitaldb", "out", "cohorts")}
         named: dict[str, Any] = {name: str(folder.resolve()) for name, folder in folders.items() if folder}
-        return cls(**named | training | {"protocol": run.protocol})
+        named["protocol"] = run.protocol
+        return cls(**named, **training)
 
     def run(self) -> Run:
         def folder(text: str) -> Path | None:

@@ -9,7 +9,7 @@ from rich.status import Status
 
 from periop.errors import PeriopError
 from periop.pipelines.commands.console import progress
-from periop.pipelines.instance import NO_TELEMETRY
+from periop.pipelines.instance import QUIET
 from periop.pipelines.settings import Settings
 
 
@@ -38,7 +38,10 @@ class StepProgress(logging.Handler):
 
 def materialise(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> None:
     """Run the assets in this process. What does not depend on a failed step still runs; then the failure is raised."""
-    with progress.status("Starting") as status, dg.DagsterInstance.ephemeral(settings=NO_TELEMETRY) as instance:
+    with (
+        progress.status("Starting") as status,
+        dg.DagsterInstance.ephemeral(settings={"telemetry": QUIET["telemetry"]}) as instance,
+    ):
         job = job_of(assets, settings, [StepProgress(status, len(assets))], dg.in_process_executor)
         result = job.execute_in_process({"loggers": {"steps": {}}}, instance=instance, raise_on_error=False)
     raise_failures(result.get_step_failure_events())

@@ -1,5 +1,6 @@
 """The run's settings as a Dagster resource: what a user edits in the Launchpad."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -31,8 +32,10 @@ class Settings(dg.ConfigurableResource):
         return cls(**named, **training)
 
     def run(self) -> Run:
+        start = Path(os.environ.get("PERIOP_START_FOLDER", ""))  # `periop ui` runs Dagster in another folder
+
         def folder(text: str) -> Path | None:
-            return Path(text).expanduser() if text else None
+            return start / Path(text).expanduser() if text else None
 
         dumps = folder(self.mimic), folder(self.eicu), folder(self.vitaldb)
-        return Run(*dumps, Path(self.out).expanduser(), self.protocol, folder(self.cohorts))
+        return Run(*dumps, folder(self.out) or start, self.protocol, folder(self.cohorts))

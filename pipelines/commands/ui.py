@@ -30,6 +30,7 @@ def ui(
     run.default_cohorts()  # a wrong folder or spec is reported here, not deep in Dagster's log
     os.environ["DAGSTER_HOME"] = str(dagster_home(out))
     os.environ["PERIOP_SETTINGS"] = Settings.of(run).model_dump_json()
+    os.environ["PERIOP_START_FOLDER"] = str(Path.cwd())
     os.environ["PYTHONWARNINGS"] = "ignore"
     console.print(f"Serving the Dagster UI at http://127.0.0.1:{port} in a few seconds. Stop it with Ctrl+C.")
     module = ["--module-name", "periop.pipelines.definitions", "--working-directory", os.environ["DAGSTER_HOME"]]

@@ -77,6 +77,12 @@ def test_a_wrong_folder_fails_with_its_own_message(tmp_path):
     assert "nowhere does not exist" in failure(result)
 
 
+def test_a_relative_folder_in_the_launchpad_is_where_the_user_started_the_ui(monkeypatch, tmp_path):
+    monkeypatch.setenv("PERIOP_START_FOLDER", str(tmp_path))
+    run = Settings(mimic="data/mimic").run()
+    assert (run.mimic, run.out) == (tmp_path / "data/mimic", tmp_path / "out")
+
+
 @pytest.mark.parametrize("file", [".dagster/dagster.yaml", "dagster.yaml"])
 def test_dagster_dev_has_telemetry_off_with_or_without_a_home(file):
     assert yaml.safe_load((ROOT / file).read_text())["telemetry"] == {"enabled": False}

@@ -33,8 +33,10 @@ ui: $(INSTALLED)
 
 install: $(INSTALLED)
 
+# The tests compare with meds-evaluation. Its command line needs Hydra, which pins a parser that breaks Dagster.
 $(INSTALLED): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet torch==2.13.0 $(TORCH_PIP_ARGS)
 	$(BIN)/pip install --quiet --editable ".[$(EXTRA),celery,dev]"
+	$(BIN)/pip install --quiet --no-deps meds-evaluation==0.0.6
 	touch $@

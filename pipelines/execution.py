@@ -38,10 +38,7 @@ class StepProgress(logging.Handler):
 
 def materialise(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> None:
     """Run the assets in this process. What does not depend on a failed step still runs; then the failure is raised."""
-    with (
-        progress.status("Starting") as status,
-        dg.DagsterInstance.ephemeral(settings={"telemetry": QUIET["telemetry"]}) as instance,
-    ):
+    with progress.status("Starting") as status, dg.DagsterInstance.ephemeral(settings=QUIET) as instance:
         job = job_of(assets, settings, [StepProgress(status, len(assets))], dg.in_process_executor)
         result = job.execute_in_process({"loggers": {"steps": {}}}, instance=instance, raise_on_error=False)
     raise_failures(result.get_step_failure_events())

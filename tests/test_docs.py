@@ -5,10 +5,13 @@ import re
 import runpy
 import shlex
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+import typer
 
+from periop.pipelines.cli import app
 from tests.commands import periop
 
 ROOT = Path(__file__).parents[1]
@@ -52,6 +55,20 @@ def test_every_block_runs(page, desk, monkeypatch):
         else:
             for line in block.replace("\\\n", " ").splitlines():
                 run_line(line)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_outside_the_blocks_name_real_options_and_modules(page):
+    """These need real data, a server or minutes. Other tests run fetch, ui, workers and the installs."""
+    text = page.read_text().replace("\\\n", " ")
+    inline = re.findall(r"`periop ([a-z-]+)([^`]*)`", text)
+    blocks = "".join(re.findall(r"^```text\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
+    commands = typer.main.get_command(app).commands
+    for name, rest in inline + re.findall(r"^periop ([a-z-]+)(.*?)(?:  .*)?$", blocks, re.MULTILINE):
+        options = {option for parameter in commands[name].params for option in parameter.opts}
+        assert set(re.findall(r"--[a-z-]+", rest)) <= options | {"--help"}, name + rest
+    for module in re.findall(r"python -m (periop[\w.]+\w)", text):
+        assert callable(import_module(module).main)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

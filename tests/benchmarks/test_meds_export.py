@@ -1,12 +1,10 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import meds
 import polars as pl
 import pyarrow.parquet as pq
 import pytest
+from meds_evaluation.evaluate import evaluate_binary_classification
 from meds_evaluation.schema import PredictionSchema
 
 from periop.benchmarks.evaluation.evaluate import evaluate
@@ -63,7 +61,5 @@ def test_meds_evaluation_reproduces_our_auroc(out, tmp_path):
     export_meds(release, tmp_path / "meds", tmp_path)
     (file,) = (tmp_path / "meds/predictions/long_stay").glob(f"*/{ours['design']}-*.parquet")
     PredictionSchema.validate(pq.read_table(file))
-    command = [Path(sys.executable).with_name("meds-evaluation-cli"), f"predictions_path={file}", "output_file=s.json"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    theirs = json.loads((tmp_path / "s.json").read_text())["samples_equally_weighted"]["roc_auc_score"]
+    theirs = evaluate_binary_classification(pl.read_parquet(file))["samples_equally_weighted"]["roc_auc_score"]
     assert theirs == pytest.approx(ours["value"], abs=1e-9)

@@ -36,6 +36,7 @@ def test_the_definitions_load_and_every_check_blocks():
     checks = [check for asset in defs.assets for check in asset.check_specs]
     assert all(check.blocking for check in checks)
     assert {check.name for check in checks} == {*CHECKS, "fitted_on_training"}
+    assert len(dg.AssetSelection.from_string('+key:"vr_pred/release"').resolve(defs.assets)) == 5
     assert all(spec.description for asset in defs.assets for spec in asset.specs)
 
 

@@ -39,14 +39,15 @@ def _rankings(label: str, scores: pl.DataFrame) -> Iterator[Ranking]:
     for group in sorted(alike, key=len, reverse=True):
         first = group.row(0, named=True)
         size = f"{first['n']:,} samples" + ("" if first["events"] is None else f", {first['events']:,} events")
-        note = f" ({first['note']})" if first["note"] else ""
+        design = DESIGNS[first["design"]]
+        note = f" ({first['note'].removeprefix(f'{design}, ')})" if first["note"] else ""
         metrics = ["mae"] if first["metric"] == "mae" else ["auroc", "auprc"]
         rows = [
             [model, *(_interval(scores.filter(model=model, metric=metric).row(0, named=True)) for metric in metrics)]
             for model in group["model"]
         ]
         header = ["model", *(METRICS[metric] for metric in metrics)]
-        yield Ranking(f"{label}: {DESIGNS[first['design']]}, {size}{note}", header, rows)
+        yield Ranking(f"{label}: {design}, {size}{note}", header, rows)
     for group in leading.filter(pl.col("value").is_null()).partition_by("note"):
         who = ", ".join(group["model"]) if len(group) < 4 else f"{len(group)} models"
         yield Ranking(f"{label}: no score for {who} ({group['note'][0]})", [], [])

@@ -1,6 +1,7 @@
 """Every bash and python block of the manual runs, in order, and every link leads somewhere."""
 
 import glob
+import inspect
 import re
 import runpy
 import shlex
@@ -68,7 +69,7 @@ def test_commands_outside_the_blocks_name_real_options_and_modules(page):
         options = {option for parameter in commands[name].params for option in parameter.opts}
         assert set(re.findall(r"--[a-z-]+", rest)) <= options | {"--help"}, name + rest
     for module in re.findall(r"python -m (periop[\w.]+\w)", text):
-        assert callable(import_module(module).main)
+        assert '__name__ == "__main__"' in inspect.getsource(import_module(module))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -65,7 +65,8 @@ def test_the_wheel_serves_the_ui_with_a_users_cohort_and_no_telemetry(from_wheel
     query = json.dumps({"query": "{ assetNodes { assetKey { path } } }"}).encode()
     request = urllib.request.Request(f"http://127.0.0.1:{port}/graphql", query, {"Content-Type": "application/json"})
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen(command(from_wheel, "ui", *options), cwd=tmp_path, env=ENVIRONMENT) as ui:
+    in_background = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *command(from_wheel, "ui", *options)]
+    with subprocess.Popen(in_background, cwd=tmp_path, env=ENVIRONMENT) as ui:
         try:
             for _ in range(240):
                 with socket.socket() as probe:
@@ -76,5 +77,9 @@ def test_the_wheel_serves_the_ui_with_a_users_cohort_and_no_telemetry(from_wheel
             page = direct.open(f"http://127.0.0.1:{port}/").read().decode()
         finally:
             ui.terminate()
+            try:
+                ui.wait(timeout=120)
+            finally:
+                ui.kill()
     assert {"assetKey": {"path": ["colectomy", "pop_lr"]}} in assets
     assert '"telemetryEnabled": false' in page

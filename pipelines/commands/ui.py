@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -36,4 +37,5 @@ def ui(
     module = ["--module-name", "periop.pipelines.definitions", "--working-directory", os.environ["DAGSTER_HOME"]]
     quiet = ["--log-level", "warning", "--code-server-log-level", "warning"]
     os.chdir(os.environ["DAGSTER_HOME"])  # away from any .env or workspace.yaml, which Dagster would read
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job ignores it, and Dagster then ignores `kill` too
     os.execv(sys.executable, [sys.executable, "-m", "dagster", "dev", *module, "--port", str(port), *quiet])

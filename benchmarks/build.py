@@ -76,14 +76,17 @@ class Build:
         folder = releases_folder(self.out, self.spec.name) / TypeAdapter(str).validate_json(record.read_bytes())
         return folder if folder.is_dir() else None
 
-    def _step(self, name: str, kind: type[T], work: Callable[[Draft], T], after: Callable[[], object] = list) -> T:
+    def _step(
+        self, name: str, kind: type[T], work: Callable[[Draft], T], after: Callable[[], object] | None = None
+    ) -> T:
         """Do `work` once. Its result is recorded last, so a killed step counts as not begun."""
         record, adapter = self.folder / f"{name}.json", TypeAdapter(kind)
         with self._exclusive():
             if not record.is_file():
                 from periop.benchmarks.draft import Draft  # finished work need not load the data libraries
 
-                after()
+                if after:
+                    after()
                 result = work(Draft(self.spec, self.staged, self.folder / "draft"))
                 write_text(record, adapter.dump_json(result).decode())
             return adapter.validate_json(record.read_bytes())

@@ -44,7 +44,7 @@ SELECT sample_id, sum(samples)::INTEGER AS rows_in_samples, sum(features)::INTEG
 FROM mentions GROUP BY sample_id;
 
 -- Grain: one row per label, event code and numeric feature that has values: their extremes, and the bounds allowed.
--- Where no bound is stated, a value must still be finite.
+-- Where no bound is stated, a value must still be finite. NaN sorts above infinity, so least() turns it into that.
 CREATE OR REPLACE VIEW contract_ranges AS
 WITH extremes AS (
     SELECT code AS name, min(value) AS least, max(value) AS greatest FROM visible_events GROUP BY code

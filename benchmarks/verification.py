@@ -6,7 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from periop.benchmarks.contracts import contract_checks
-from periop.benchmarks.manifest import Manifest, read_manifest, version_of
+from periop.benchmarks.manifest import Manifest, version_of
+from periop.benchmarks.release import open_release
 from periop.benchmarks.release_files import attach_release, hash_output
 from periop.leakage.checks import release_checks
 from periop.leakage.result import CheckResult
@@ -15,8 +16,8 @@ from periop.warehouse import connect
 
 def verify(release: str | Path) -> list[CheckResult]:
     """The hashes, then every check that needs only the folder. Those are not run on files that fail their hashes."""
-    manifest = read_manifest(path := Path(release))
-    folder = path if path.is_dir() else path.parent
+    opened = open_release(Path(release))
+    folder, manifest = opened.path, opened.manifest
     intact = _hashes(folder, manifest)
     if not intact.passed:
         return [intact]

@@ -54,9 +54,10 @@ def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[
         after[leak_cost] = "release"
     if "dpwm" in models:
         after[failures] = "dpwm"
-        if spec.role == "train":
-            after |= {concordance: "dpwm"} if spec.source == "mimic" else {}
-            after |= {ablations: "dpwm"} if is_main else {}
+        if spec.role == "train" and spec.source == "mimic":
+            after[concordance] = "dpwm"
+        if spec.role == "train" and is_main:
+            after[ablations] = "dpwm"
     return [_asset(spec.name, experiment, step) for experiment, step in after.items()]
 
 

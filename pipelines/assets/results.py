@@ -1,4 +1,4 @@
-"""What follows the models: scores, the cost of each leak, and the report."""
+"""What follows the models: the scores and the report."""
 
 import base64
 

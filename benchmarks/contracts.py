@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -19,20 +20,27 @@ from periop.warehouse import Connection, identifier, run_sql
 
 if TYPE_CHECKING:
     from great_expectations.core.batch_definition import BatchDefinition
+    from pandas import DataFrame
 
 LABEL_BOUNDS = {"binary": (0, 1), "class": (0, 2), "days": (0, 3650)}
 AGE_BOUNDS = (0, 130)
 NAMES_SHOWN = 5
+ONE_CONTEXT = Lock()  # Great Expectations keeps its context, and the batch being validated, in globals
 
 
 def contract_checks(db: Connection, spec: CohortSpec) -> list[CheckResult]:
     """Over the views of `attach_release`."""
-    from great_expectations import expectations as expect
-
     db.register("bounds", _bounds(spec))
     db.register("column_extremes", _column_extremes(db))
     days = [f"label_{name}" for name, label in spec.labels.items() if label.kind == "days"]
     run_sql(db, Path(__file__).with_suffix(".sql"), day_labels=["", *days])
+    columns, samples, extremes = (db.table(f"contract_{name}").df() for name in ("columns", "samples", "ranges"))
+    with ONE_CONTEXT:
+        return _verdicts(columns, samples, extremes)
+
+
+def _verdicts(columns: DataFrame, samples: DataFrame, extremes: DataFrame) -> list[CheckResult]:
+    from great_expectations import expectations as expect
 
     def at_least(a: str, b: str) -> Any:
         return expect.ExpectColumnPairValuesAToBeGreaterThanB(column_A=a, column_B=b, or_equal=True)
@@ -45,25 +53,24 @@ def contract_checks(db: Connection, spec: CohortSpec) -> list[CheckResult]:
         for table in ("samples", "features")
     }
     ranges = {"below their range": at_least("least", "low"), "above their range": at_least("high", "greatest")}
-    schema_faults = _validate(db, "contract_columns", types) | _validate(db, "contract_samples", keys)
+    schema_faults = _validate(columns, types) | _validate(samples, keys)
     return [
         verdict("schema_contract", schema_faults, "Columns have their promised types, and each sample has one row."),
-        verdict("range_contract", _validate(db, "contract_ranges", ranges), "Every value is finite and plausible."),
+        verdict("range_contract", _validate(extremes, ranges), "Every value is finite and plausible."),
     ]
 
 
-def _validate(db: Connection, view: str, expectations: dict[str, Any]) -> dict[str, int]:
+def _validate(rows: DataFrame, expectations: dict[str, Any]) -> dict[str, int]:
     """How many rows break each expectation. Rows that have a `name` are named."""
     from great_expectations import ExpectationSuite
 
-    rows = db.table(view).df()
     for fault, expectation in expectations.items():
         expectation.meta = {"fault": fault}
-    suite = ExpectationSuite(view, expectations=list(expectations.values()))
+    suite = ExpectationSuite("contract", expectations=list(expectations.values()))
     faults = {}
     for outcome in _batch_definition().get_batch({"dataframe": rows}).validate(suite).results:
         if "unexpected_count" not in outcome.result:  # a crashed expectation also reads success=False
-            raise RuntimeError(f"Great Expectations could not validate {view}: {outcome.exception_info}")
+            raise RuntimeError(f"Great Expectations could not validate {list(rows)}: {outcome.exception_info}")
         assert outcome.expectation_config
         fault = outcome.expectation_config.meta["fault"]
         if "name" in rows and not outcome.success:

@@ -63,3 +63,5 @@ def main() -> None:
     except (PeriopError, OSError) as error:
         progress.print(f"Error: {explain(error)}", style="red")
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python searches those imports for garbage several times on its way out

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import os
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,13 +33,24 @@ def build(
     finished = [each for each in builds if each.published()]
     for each in finished:
         each.publish()  # makes it the latest again
-    if unfinished := [each.spec for each in builds if each not in finished]:
-        from periop.pipelines.assets.graph import build_assets
-        from periop.pipelines.execution import materialise
-        from periop.pipelines.settings import Settings
-
-        materialise(build_assets(unfinished), Settings.of(run))
+    if unfinished := [each for each in builds if each not in finished]:
+        publish(unfinished)
     show_releases(builds, finished)
+
+
+def publish(builds: list[Build]) -> None:
+    from periop.benchmarks.many_builds import STEPS, publish_all
+
+    done = count(1)
+
+    def show(step: str, seconds: float) -> None:
+        progress.print(f"{next(done)}/{len(builds) * len(STEPS)} {step} {seconds:.1f} s", style="dim")
+
+    try:
+        with progress.status("Building"):
+            publish_all(builds, show)
+    except KeyboardInterrupt:
+        os._exit(130)  # a plain exit would wait for the threads' queries, and a killed step counts as not begun
 
 
 def plan(run: Run, names: list[str] | None) -> list[Build]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from periop.sources.readers.cells import arrow_schema
+from periop.sources.readers.cells import SPELLINGS, arrow_schema
 from periop.sources.readers.csv_reader import csv_header, read_csv
 from periop.sources.readers.dump import parts
 from periop.sources.readers.parquet_reader import parquet_header, read_parquet
@@ -27,8 +27,10 @@ def read_batches(raw: Path, table: Table, contents: Contents) -> Iterator[pa.Tab
 
 
 def read_table(raw: Path, table: Table) -> pa.Table:
-    """A table small enough to hold in memory."""
-    return pa.concat_tables([arrow_schema(table).empty_table(), *read_batches(raw, table, Contents())])
+    """A table small enough to hold in memory, with its text as plain strings."""
+    schema = arrow_schema(table)
+    rows = pa.concat_tables([schema.empty_table(), *read_batches(raw, table, Contents())])
+    return rows.cast(pa.schema(field.with_type(pa.string()) if field.type == SPELLINGS else field for field in schema))
 
 
 def column_names(raw: Path, table: Table) -> list[str]:

@@ -9,11 +9,13 @@ import pyarrow.compute as pc
 from periop.errors import PeriopError
 from periop.sources.schema import ColumnType, Table
 
+# A large table's text has few spellings. Held as a dictionary, each is checked once and is written as it is held.
+SPELLINGS = pa.dictionary(pa.int32(), pa.string())
 ARROW_TYPES: dict[ColumnType, pa.DataType] = {
     "BIGINT": pa.int64(),
     "DOUBLE": pa.float64(),
     "TIMESTAMP": pa.timestamp("us"),
-    "VARCHAR": pa.string(),
+    "VARCHAR": SPELLINGS,
 }
 # How R and databases write a missing value, and the words that pandas reads as one. MIMIC-IV holds "None" and "N/A"
 # as text, so a copy that has been through pandas would otherwise give other rows.
@@ -91,11 +93,22 @@ def _without_blank_rows(rows: pa.Table, table: Table) -> pa.Table:
 
 
 def _typed_column(cells: pa.Array, name: str, table: Table) -> pa.Array:
-    kind = table.columns[name]
-    if pa.types.is_dictionary(cells.type):
-        cells = cells.dictionary_decode()
+    wanted = ARROW_TYPES[table.columns[name]]
     if cells.null_count == len(cells):
-        return pa.nulls(len(cells), ARROW_TYPES[kind])
+        return pa.nulls(len(cells), wanted)
+    if cells.type != SPELLINGS:
+        return _typed_values(cells, name, table).cast(wanted)
+    try:
+        spellings = _typed_values(cells.dictionary, name, table)
+    except BadCell as bad:
+        raise BadCell(pc.index(cells.indices, bad.row).as_py(), bad.problem) from None
+    if spellings.equals(cells.dictionary):
+        return cells
+    return spellings.dictionary_encode().take(cells.indices)
+
+
+def _typed_values(cells: pa.Array, name: str, table: Table) -> pa.Array:
+    kind = table.columns[name]
     if name in table.codes:
         return _codes(cells)
     if name in table.flags:
@@ -110,14 +123,8 @@ def _typed_column(cells: pa.Array, name: str, table: Table) -> pa.Array:
 
 def _text(cells: pa.Array) -> pa.Array:
     text = _cast(cells, pa.string(), "is not UTF-8 text. Save the file as UTF-8")
-    spellings = text.unique()  # few, in the large tables, and nearly always tidy already
-    if pc.max(pc.binary_length(spellings)).as_py() > MAX_CELL_BYTES:
-        too_long = pc.greater(pc.binary_length(text), MAX_CELL_BYTES)
-        _refuse(too_long, text, f"is over the limit of {MAX_CELL_BYTES:,} bytes. Shorten it")
-    return text if _tidy(spellings).equals(spellings) else _tidy(text)
-
-
-def _tidy(text: pa.Array) -> pa.Array:
+    too_long = pc.greater(pc.binary_length(text), MAX_CELL_BYTES)
+    _refuse(too_long, text, f"is over the limit of {MAX_CELL_BYTES:,} bytes. Shorten it")
     trimmed = pc.utf8_trim_whitespace(text)
     return pc.if_else(pc.is_in(trimmed, pa.array(BLANKS)), None, trimmed)
 

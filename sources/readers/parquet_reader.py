@@ -22,11 +22,16 @@ def read_parquet(file: Path, table: Table) -> Iterator[tuple[pa.Table, int]]:
         names = [header[position] for position in column_positions(header, table, str(file))]
         for batch in parquet.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
             try:
-                rows = typed_rows(pa.table(batch.select(names)), table)
+                rows = typed_rows(pa.table([_decoded(batch[name]) for name in names], names), table)
             except BadCell as bad:
                 raise bad.at(file, f"row {rows_before + bad.row + 1}") from None
             yield rows, batch.num_rows - rows.num_rows
             rows_before += batch.num_rows
+
+
+def _decoded(cells: pa.Array) -> pa.Array:
+    """Another tool's dictionary can hold values that no row has."""
+    return cells.dictionary_decode() if pa.types.is_dictionary(cells.type) else cells
 
 
 def parquet_header(file: Path) -> list[str]:

@@ -39,6 +39,7 @@ def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Ev
             stream,
             arrow_schema(table),
             compression="snappy",
+            store_schema=False,
             write_batch_size=16_384,
             max_rows_per_page=ROW_GROUP_ROWS,
             write_statistics=[name for name, kind in table.columns.items() if kind == "BIGINT"],
@@ -57,10 +58,10 @@ def _row_groups(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
     for batch in batches:
         pending.append(batch)
         if sum(map(len, pending)) >= ROW_GROUP_ROWS:
-            yield pa.concat_tables(pending)
+            yield pa.concat_tables(pending).unify_dictionaries()
             pending = []
     if pending:
-        yield pa.concat_tables(pending)
+        yield pa.concat_tables(pending).unify_dictionaries()
 
 
 def _require_unique(raw: Path, staged: Path, column: str) -> None:

@@ -8,21 +8,23 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+from pydantic import ByteSize, TypeAdapter
 
 from periop.errors import PeriopError
 
 Connection = duckdb.DuckDBPyConnection
+MEMORY_PER_THREAD = 512 << 20
 
 
 @contextmanager
-def connect(scratch: Path | None = None) -> Iterator[Connection]:
-    """Open a private database. What does not fit in PERIOP_MEMORY_LIMIT spills under `scratch`."""
+def connect(scratch: Path | None = None, memory_share: float = 1) -> Iterator[Connection]:
+    """Open a private database. What does not fit in its share of PERIOP_MEMORY_LIMIT spills under `scratch`."""
     if scratch:
         scratch.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".spill-", dir=scratch) as spill:
         config: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
-            "memory_limit": memory_limit(),
+            "memory_limit": f"{int(memory_limit() * memory_share) >> 20}MiB",
             "preserve_insertion_order": False,
             "temp_directory": spill,
             "threads": threads(),
@@ -45,9 +47,10 @@ def threads() -> int:
     return int(_setting("PERIOP_THREADS", str(min(os.cpu_count() or 1, 4)), r"[1-9]\d{0,2}"))
 
 
-def memory_limit() -> str:
-    """PERIOP_MEMORY_LIMIT, or half a GiB for each thread and at least one. It bounds DuckDB, which holds the most."""
-    return _setting("PERIOP_MEMORY_LIMIT", f"{max(threads() * 512, 1024)}MiB", r"\d+(\.\d+)? ?[MGT]i?B")
+def memory_limit() -> int:
+    """PERIOP_MEMORY_LIMIT in bytes, or enough for each thread and at least two. DuckDB holds the most memory."""
+    default = f"{max(threads(), 2) * MEMORY_PER_THREAD >> 20}MiB"
+    return TypeAdapter(ByteSize).validate_python(_setting("PERIOP_MEMORY_LIMIT", default, r"\d+(\.\d+)? ?[MGT]i?B"))
 
 
 def _setting(name: str, default: str, form: str) -> str:

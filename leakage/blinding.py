@@ -40,7 +40,7 @@ def blinded(
             f"hides AS _hides, {rules.on_clock('prediction_time')} AS _cut FROM hidden.clones"
         )
         for name in rules.tables:
-            room.execute(f"CREATE VIEW {name} AS {_BlindTable(staged.source, name, declared).query()}")
+            room.execute(f"CREATE VIEW {name} AS {_BlindTable(staged.source, name, declared, hidden).query()}")
         _show_ruled_columns(room, staged.source, rules.dictionaries)
         yield room
 
@@ -95,6 +95,7 @@ class _BlindTable:
     source: Source
     name: str
     declared: Collection[Declared]
+    hidden: Sequence[str]
 
     @property
     def rules(self) -> Availability:
@@ -108,7 +109,7 @@ class _BlindTable:
             SELECT {", ".join(cloned)}
             FROM hidden.{self.name} AS real {self._join(rule.lookup) if rule.lookup else ""}
             JOIN hidden.cuts ON _timeline = real.{key}
-            WHERE {rule.is_known("_cut", self.declared)} OR {_is_spared(_late_rows(self.name, rule.known))}
+            WHERE {rule.is_known("_cut", self.declared)} OR {self._is_spared(_late_rows(self.name, rule.known))}
         """
 
     def _join(self, lookup: Lookup) -> str:
@@ -128,7 +129,7 @@ class _BlindTable:
             return f"(_timeline + _shift)::{kind}"
         if late := rule.late_fields().get(column):
             scrambled = self._scrambled(column, value, kind, is_time=column in late.times)
-            is_kept = f"{late.is_known('_cut', self.declared)} OR {_is_spared(f'{self.name}.{column}')}"
+            is_kept = f"{late.is_known('_cut', self.declared)} OR {self._is_spared(f'{self.name}.{column}')}"
             return f"if({is_kept}, {value}, {scrambled})"
         return value
 
@@ -146,7 +147,8 @@ class _BlindTable:
             other = f"coalesce(nullif({value}, 0), 1) * pow(4, (2 * {number} + 1) / {SCRAMBLED_MINUTES} - 1)"
         return f"if({value} IS NOT NULL AND {noise} % 2 = 0, NULL, ({other})::{kind})"
 
-
-def _is_spared(part: str) -> str:
-    """True in the clones that hide something else."""
-    return f"_hides NOT IN ({literal(EVERYTHING)}, {literal(part)})"
+    def _is_spared(self, part: str) -> str:
+        """True in the clones that hide something else."""
+        if set(self.hidden) == {EVERYTHING}:
+            return "false"  # which spares DuckDB a comparison of text in every row
+        return f"_hides NOT IN ({literal(EVERYTHING)}, {literal(part)})"

@@ -19,13 +19,14 @@ def describe_codes(db: Connection, source: Source, relation: str) -> pl.DataFram
     create_table(db, "concept_meanings", rows)
     titles = MIMIC_TITLES.read_text(encoding="utf-8") if source == "mimic" else "SELECT '' AS code, '' AS title"
     return db.sql(f"""
+        WITH used AS (SELECT DISTINCT code FROM {identifier(relation)})
         SELECT
             code,
             split_part(code, '/', 1) AS category,
             coalesce(title, replace(replace(substr(code, length(category) + 2), '/', ': '), '_', ' ')) AS description,
             unit,
             coalesce(source_ids, regexp_extract_all(code, '/(?:icd9|icd10|mimic|eicu)/(.*)', 1)) AS source_ids
-        FROM (SELECT DISTINCT code FROM {identifier(relation)})
+        FROM used
         LEFT JOIN concept_meanings USING (code)
         LEFT JOIN ({titles}) USING (code)
         ORDER BY code

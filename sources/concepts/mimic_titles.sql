@@ -1,4 +1,4 @@
--- Grain: one row per code that MIMIC-IV's own dictionaries describe.
+-- Grain: one row per code in `used` that MIMIC-IV's own dictionaries describe.
 SELECT code, min(title) AS title
 FROM (
     SELECT 'diagnosis/icd' || icd_version || '/' || icd_code AS code, long_title AS title FROM d_icd_diagnoses
@@ -9,4 +9,5 @@ FROM (
     UNION ALL
     SELECT 'procedure/mimic/' || itemid, label FROM d_items
 )
+SEMI JOIN used USING (code)
 GROUP BY code

@@ -215,6 +215,7 @@ icustays:
     los: DOUBLE
 
 chartevents:
+  grouped_by: itemid
   filled: [subject_id, itemid]
   columns:
     subject_id: BIGINT

@@ -45,7 +45,7 @@ def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Ev
             write_statistics=[name for name, kind in table.columns.items() if kind == "BIGINT"],
         ) as writer,
     ):
-        for group in read_ahead(_row_groups(batches)):
+        for group in read_ahead(_row_groups(batches, table)):
             if stop.is_set():
                 raise Interrupted
             writer.write_table(group)
@@ -53,15 +53,24 @@ def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Ev
     return total
 
 
-def _row_groups(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+def _row_groups(batches: Iterable[pa.Table], table: Table) -> Iterator[pa.Table]:
     pending = []
     for batch in batches:
         pending.append(batch)
         if sum(map(len, pending)) >= ROW_GROUP_ROWS:
-            yield pa.concat_tables(pending).unify_dictionaries()
+            yield _joined(pending, table)
             pending = []
     if pending:
-        yield pa.concat_tables(pending).unify_dictionaries()
+        yield _joined(pending, table)
+
+
+def _joined(batches: list[pa.Table], table: Table) -> pa.Table:
+    """With like rows together, a query skips the others without decoding them."""
+    rows = pa.concat_tables(batches).unify_dictionaries()
+    if not table.grouped_by:
+        return rows
+    # NumPy sorts 16-bit numbers in linear time. Two ids that share those bits are merely mixed.
+    return rows.take(rows[table.grouped_by].to_numpy().astype("uint16").argsort(kind="stable"))
 
 
 def _require_unique(raw: Path, staged: Path, column: str) -> None:

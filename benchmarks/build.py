@@ -35,7 +35,7 @@ class Build:
     spec: CohortSpec
     staged: Staged
     out: Path
-    memory_share: float = 1
+    share: float = 1  # of the threads and memory
 
     @cached_property
     def folder(self) -> Path:
@@ -88,7 +88,7 @@ class Build:
 
                 if after:
                     after()
-                result = work(Draft(self.spec, self.staged, self.folder / "draft", self.memory_share))
+                result = work(Draft(self.spec, self.staged, self.folder / "draft", self.share))
                 write_text(record, adapter.dump_json(result).decode())
             return adapter.validate_json(record.read_bytes())
 

@@ -20,7 +20,7 @@ def content_hash(file: Path) -> str:
         schema = parquet.schema_arrow
         # One running hash per column and kind of bytes, so that the batch size leaves no trace.
         digests = [[hashlib.sha256() for _ in range(3)] for _ in schema]
-        for batch in parquet.iter_batches(batch_size=BATCH_CELLS // max(len(schema), 16)):
+        for batch in parquet.iter_batches(batch_size=BATCH_CELLS // max(len(schema), 16), use_threads=False):
             for column, parts in zip(batch.columns, digests, strict=True):
                 for part, data in zip(parts, _canonical_bytes(column), strict=False):
                     part.update(data)

@@ -33,7 +33,7 @@ class Draft:
     spec: CohortSpec
     staged: Staged
     folder: Path
-    memory_share: float
+    share: float
 
     @property
     def tables(self) -> Path:
@@ -46,7 +46,7 @@ class Draft:
         return self.folder / "samples.parquet"
 
     def write_cohort(self) -> CohortSummary:
-        with connect(self.folder, self.memory_share) as db:
+        with connect(self.folder, self.share) as db:
             summary = build_cohort(db, self.spec, self.staged)
             self.tables.mkdir(exist_ok=True)
             write_parquet(db, "FROM samples ORDER BY sample_id", self.whole_samples)
@@ -56,7 +56,7 @@ class Draft:
         return summary
 
     def write_events(self) -> tuple[int, list[Finding]]:
-        with connect(self.folder, self.memory_share) as db:
+        with connect(self.folder, self.share) as db:
             self.staged.attach(db)
             attach_parquet(db, "samples", self.whole_samples)
             db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
@@ -67,7 +67,7 @@ class Draft:
             return count_rows(db, "visible_events"), [Finding(**row) for row in data_quality(db).to_dicts()]
 
     def write_features(self) -> int:
-        with connect(self.folder, self.memory_share) as db:  # without the raw tables, and without the labels
+        with connect(self.folder, self.share) as db:  # without the raw tables, and without the labels
             attach_parquet(db, "visible_events", *self.tables.glob("*/events.parquet"))
             attach_parquet(db, "labelled", self.whole_samples)
             db.execute("CREATE TABLE samples AS SELECT sample_id, prediction_time FROM labelled; DROP VIEW labelled")
@@ -117,12 +117,12 @@ class Draft:
         remove(self.folder)
 
     def _inspect_tables(self) -> tuple[list[CheckResult], Profile]:
-        with connect(self.folder, self.memory_share) as db:
+        with connect(self.folder, self.share) as db:
             attach_release(db, self.tables)
             return [*contract_checks(db, self.spec), *release_checks(db, self.spec)], profile_of(db, self.spec)
 
     def _check_against_dump(self) -> list[CheckResult]:
-        with connect(self.folder, self.memory_share) as db:
+        with connect(self.folder, self.share) as db:
             attach_release(db, self.tables)
             attach_parquet(db, "samples", self.whole_samples)
             return raw_checks(db, self.spec, self.staged)

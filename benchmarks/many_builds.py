@@ -1,4 +1,4 @@
-"""Building several cohorts, two at a time: while one plans a query or runs Python, the other has the cores."""
+"""Building several cohorts, two at a time: one alone leaves cores idle while it plans a query or runs Python."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -23,21 +23,25 @@ def publish_all(builds: Sequence[Build], on_step: Callable[[str, float], object]
 
     On Ctrl-C this returns at once, and leaves the caller to end the threads' process.
     """
-    at_once = max(min(2, len(builds), threads(), memory_limit() // MEMORY_PER_THREAD), 1)
+    at_once = max(min(2, threads(), memory_limit() // MEMORY_PER_THREAD), 1)
+    quickest_last = sorted(builds, key=lambda build: build.spec.role == "descriptive")  # which has no future to hide
+    unfinished = [*builds]
 
     def publish(build: Build) -> str | None:
         try:
             for name, step in STEPS.items():
                 start = time.perf_counter()
-                step(build)
+                step(replace(build, share=1 / min(at_once, len(unfinished))))
                 on_step(f"{build.spec.name}/{name}", time.perf_counter() - start)
         except (PeriopError, OSError) as error:
             return explain(error)
+        finally:
+            unfinished.remove(build)
         return None
 
     pool = ThreadPoolExecutor(at_once)
     try:
-        mistakes = list(pool.map(publish, (replace(build, memory_share=1 / at_once) for build in builds)))
+        mistakes = list(pool.map(publish, quickest_last))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     if any(mistakes):

@@ -1,6 +1,7 @@
 """The `periop` command."""
 
 import gc
+import os
 import sys
 from typing import Annotated
 
@@ -58,6 +59,8 @@ def periop(
 
 def main() -> None:
     gc.set_threshold(100_000)  # frequent collections slow the large imports
+    sys.setswitchinterval(0.0002)  # DuckDB often needs the GIL for a moment, and by default waits 5 ms for it
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # idle threads spin for 2**20 cycles, not for 2**28
     try:
         app()
     except (PeriopError, OSError) as error:

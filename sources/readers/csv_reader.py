@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,10 +12,11 @@ import pyarrow.csv as arrow_csv
 
 from periop.sources.readers.cells import ARROW_TYPES, BLANKS, BadCell, column_positions, typed_rows
 from periop.sources.readers.csv_blocks import MAX_ROW_BYTES, Listener, blocks, line_of_row, lines_before
-from periop.sources.readers.read_ahead import read_ahead
+from periop.sources.readers.read_ahead import map_ahead
 from periop.sources.schema import Table
 
 HEADER_WITHIN_LINES = 20
+PARSERS = 2  # parsing takes about twice as long as inflating, or as writing
 SEPARATORS = ",;\t|"
 SPACES_ONLY_LINE = re.compile(rb"^ +(?=\r?$)", re.MULTILINE)
 RAGGED_ROW = re.compile(r"Row #(?P<row>\d+): Expected \d+ columns, got (?P<cells>\d+)")
@@ -30,20 +32,23 @@ class Header:
 
 def read_csv(file: Path, table: Table, listener: Listener) -> Iterator[tuple[pa.Table, int]]:
     """Each block's typed rows, and how many blank rows were left out of it. `listener` is shown the file's bytes."""
-    for number, block in enumerate(read_ahead(blocks(file, listener))):
-        if number == 0:
-            header = _find_header(block, table)
-            positions = column_positions(header.names, table, f"{file}, line {header.line}")
-            block = block[header.end :]
-        if not block:
-            continue
+    text = blocks(file, listener)
+    first = next(text)
+    header = _find_header(first, table)
+    positions = column_positions(header.names, table, f"{file}, line {header.line}")
+
+    def convert(numbered: tuple[int, memoryview]) -> tuple[pa.Table, int]:
+        number, block = numbered
         try:
             raw = _parse(block, header, positions, table)
             rows = typed_rows(raw, table)
         except BadCell as bad:
             earlier = lines_before(file, number) if number else header.line
             raise bad.at(file, f"line {earlier + line_of_row(block, bad.row) + 1}") from None
-        yield rows, raw.num_rows - rows.num_rows
+        return rows, raw.num_rows - rows.num_rows
+
+    numbered = enumerate(chain([first[header.end :]], text))
+    return map_ahead(convert, ((number, block) for number, block in numbered if block), PARSERS)
 
 
 def csv_header(file: Path, table: Table) -> list[str]:

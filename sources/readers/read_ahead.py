@@ -1,10 +1,12 @@
-"""Inflating, parsing and writing all release the GIL, so one large table can keep three cores busy."""
+"""Inflating, parsing and writing all release the GIL, so one large table can keep several cores busy."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
@@ -14,3 +16,14 @@ def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
         while (item := coming.result()) is not None:
             coming = pool.submit(next, items, None)
             yield item
+
+
+def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """Like `map`, on other threads. Unlike a pool's own `map`, it holds only a few items at a time."""
+    coming: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(workers) as pool:
+        for item in items:
+            coming.append(pool.submit(work, item))
+            if len(coming) > workers:
+                yield coming.popleft().result()
+        yield from (each.result() for each in coming)

@@ -33,11 +33,12 @@ def copy_table(raw: Path, table: Table, target: Path, stop: Event) -> Contents:
 def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Event) -> int:
     """Write batches as one Parquet file, tuned for speed over size, and count their rows."""
     total = 0
+    schema = pa.schema(field.with_nullable(field.name not in table.filled) for field in arrow_schema(table))
     with (
         target.open("wb") as stream,
         pq.ParquetWriter(
             stream,
-            arrow_schema(table),
+            schema,
             compression="snappy",
             store_schema=False,
             write_batch_size=16_384,
@@ -48,7 +49,7 @@ def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Ev
         for group in read_ahead(_row_groups(batches, table)):
             if stop.is_set():
                 raise Interrupted
-            writer.write_table(group)
+            writer.write_table(group.cast(schema))
             total += group.num_rows
     return total
 

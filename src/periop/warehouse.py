@@ -17,17 +17,18 @@ MEMORY_PER_THREAD = 512 << 20
 
 
 @contextmanager
-def connect(scratch: Path | None = None, memory_share: float = 1) -> Iterator[Connection]:
-    """Open a private database. What does not fit in its share of PERIOP_MEMORY_LIMIT spills under `scratch`."""
+def connect(scratch: Path | None = None, share: float = 1) -> Iterator[Connection]:
+    """Open a private database with this share of the threads and memory. What does not fit spills under `scratch`."""
     if scratch:
         scratch.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".spill-", dir=scratch) as spill:
         config: dict[str, str | bool | int | float | list[str]] = {
+            "async_threads": 0,  # handing reads of local files to other threads costs more than it hides
             "autoinstall_known_extensions": False,
-            "memory_limit": f"{int(memory_limit() * memory_share) >> 20}MiB",
+            "memory_limit": f"{int(memory_limit() * share) >> 20}MiB",
             "preserve_insertion_order": False,
             "temp_directory": spill,
-            "threads": threads(),
+            "threads": max(int(threads() * share), 1),
         }
         with duckdb.connect(config=config) as db:
             db.execute("SET enable_progress_bar = false; SET GLOBAL parquet_metadata_cache = true")

@@ -34,7 +34,7 @@ def contract_checks(db: Connection, spec: CohortSpec) -> list[CheckResult]:
     db.register("column_extremes", _column_extremes(db))
     days = [f"label_{name}" for name, label in spec.labels.items() if label.kind == "days"]
     run_sql(db, Path(__file__).with_suffix(".sql"), day_labels=["", *days])
-    columns, samples, extremes = (db.table(f"contract_{name}").df() for name in ("columns", "samples", "ranges"))
+    columns, samples, extremes = (db.execute(f"FROM contract_{name}").df() for name in ("columns", "samples", "ranges"))
     with ONE_CONTEXT:
         return _verdicts(columns, samples, extremes)
 
@@ -113,7 +113,8 @@ def _column_extremes(db: Connection) -> pa.Table:
         kinds = zip(relation.columns, map(str, relation.types), strict=True)
         names = [name for name, kind in kinds if kind in ("DOUBLE", "TINYINT")]
         if names:
-            values = relation.aggregate(", ".join(f"min({c}), max({c})" for c in map(identifier, names))).fetchall()[0]
+            extremes = ", ".join(f"min({name}), max({name})" for name in map(identifier, names))
+            [values] = db.execute(f"SELECT {extremes} FROM {table}").fetchall()
             rows += list(zip(names, values[::2], values[1::2], strict=True))
     schema = pa.schema({"name": pa.string(), "least": pa.float64(), "greatest": pa.float64()})
     return pa.Table.from_pylist([dict(zip(schema.names, row, strict=True)) for row in rows], schema)

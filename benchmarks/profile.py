@@ -13,7 +13,7 @@ def profile_of(db: Connection, spec: CohortSpec) -> Profile:
 
     by_split = f"FROM samples GROUP BY split ORDER BY {SPLIT_ORDER}"
     by_code = "SELECT code, count(*) AS n FROM visible_events GROUP BY code"
-    missing = db.sql("SELECT count(*) - count(COLUMNS(* EXCLUDE sample_id)) FROM features").fetchall()[0]
+    [(rows, *filled)] = db.execute("SELECT count(*), count(COLUMNS(* EXCLUDE sample_id)) FROM features").fetchall()
     return Profile(
         samples=counts(f"SELECT split, count(*) {by_split}"),
         patients=counts(f"SELECT split, count(DISTINCT subject_id) {by_split}"),
@@ -24,7 +24,7 @@ def profile_of(db: Connection, spec: CohortSpec) -> Profile:
             "SELECT code, count(DISTINCT sample_id) FROM visible_events WHERE code LIKE 'action/%' "
             "GROUP BY 1 ORDER BY 2 DESC, 1"
         ),
-        missing=dict(zip(db.table("features").columns[1:], missing, strict=True)),
+        missing={name: rows - count for name, count in zip(db.table("features").columns[1:], filled, strict=True)},
     )
 
 

@@ -1,6 +1,5 @@
 -- Grain: one row per sample of `measured`, with every feature of any source. score_macros.sql has the formulas.
 -- A name ends in proxy when some input of the published score is not recorded and something else stands in for it.
-CREATE OR REPLACE VIEW scored AS
 WITH patients AS (
     SELECT
         *,
@@ -61,7 +60,7 @@ SELECT
         has_insulin_dependence = 1 OR (on_insulin = 1 AND has_diabetes + has_complicated_diabetes > 0), creatinine_last
     ) AS rcri_proxy,
     sort_logit(
-        CASE WHEN getvariable('source') = 'vitaldb' THEN asa ELSE asa_proxy END,
+        CASE WHEN $source = 'vitaldb' THEN asa ELSE asa_proxy END,
         if(emergency = 1, 'urgent', 'elective'),
         sort_high_risk_specialty, sort_extra_major, has_cancer + has_metastasis > 0, age
     ) AS sort_logit_proxy,
@@ -73,4 +72,4 @@ SELECT
     3 + coalesce(procedure_severity, 1) + if(emergency = 1, 4, 1)
         + CASE WHEN has_metastasis = 1 THEN 8 WHEN has_cancer = 1 THEN 2 ELSE 1 END AS possum_operative_proxy,
     p_possum_logit(possum_physiology_proxy, possum_operative_proxy) AS p_possum_logit_proxy
-FROM possum_inputs;
+FROM possum_inputs

@@ -25,14 +25,14 @@ def create_features(db: Connection, source: Source) -> None:
     """
     defaults = _create_lookups(db, source)
     run_sql(db, FOLDER / "score_macros.sql")
+    scores = (FOLDER / "scores.sql").read_text(encoding="utf-8")
     for start in range(0, max(count_rows(db, "samples"), 1), BATCH):
         run_sql(db, FOLDER / "table_cells.sql", batch_start=start, batch_size=BATCH)
         db.register("measured", _widen(db, defaults))
-        run_sql(db, FOLDER / "scores.sql", source=source)
         target = "INSERT INTO features" if start else "CREATE OR REPLACE TABLE features AS"
-        db.execute(f"{target} SELECT sample_id, {_typed_columns(source)} FROM scored")
+        db.execute(f"{target} SELECT sample_id, {_typed_columns(source)} FROM ({scores})", {"source": source})
     db.unregister("measured")
-    db.execute("DROP VIEW scored; DROP TABLE code_summaries; DROP TABLE true_flags; DROP TABLE feature_cells")
+    db.execute("DROP TABLE code_summaries; DROP TABLE true_flags; DROP TABLE feature_cells")
 
 
 def _create_lookups(db: Connection, source: Source) -> dict[str, float]:

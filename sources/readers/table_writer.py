@@ -15,7 +15,7 @@ from periop.sources.readers.read_ahead import read_ahead
 from periop.sources.readers.receipts import Contents
 from periop.sources.schema import Table
 
-ROW_GROUP_ROWS = 200_000
+ROW_GROUP_ROWS = 500_000
 
 
 class Interrupted(Exception):

@@ -24,7 +24,6 @@ def publish_all(builds: Sequence[Build], on_step: Callable[[str, float], object]
     On Ctrl-C this returns at once, and leaves the caller to end the threads' process.
     """
     at_once = max(min(2, threads(), memory_limit() // MEMORY_PER_THREAD), 1)
-    quickest_last = sorted(builds, key=lambda build: build.spec.role == "descriptive")  # which has no future to hide
     unfinished = [*builds]
 
     def publish(build: Build) -> str | None:
@@ -41,7 +40,7 @@ def publish_all(builds: Sequence[Build], on_step: Callable[[str, float], object]
 
     pool = ThreadPoolExecutor(at_once)
     try:
-        mistakes = list(pool.map(publish, quickest_last))
+        mistakes = list(pool.map(publish, builds))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     if any(mistakes):

@@ -1,7 +1,5 @@
 """The `periop` command."""
 
-import gc
-import os
 import sys
 from typing import Annotated
 
@@ -23,6 +21,7 @@ from periop.pipelines.commands.ui import ui
 from periop.pipelines.commands.verify import verify
 from periop.pipelines.commands.whatif import whatif
 from periop.pipelines.commands.workers import workers
+from periop.pipelines.process import tune_process
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -58,13 +57,9 @@ def periop(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # frequent collections slow the large imports
-    sys.setswitchinterval(0.0002)  # DuckDB often needs the GIL for a moment, and by default waits 5 ms for it
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # idle threads spin for 2**20 cycles, not for 2**28
+    tune_process()
     try:
         app()
     except (PeriopError, OSError) as error:
         progress.print(f"Error: {explain(error)}", style="red")
         sys.exit(1)
-    finally:
-        gc.freeze()  # or Python searches those imports for garbage several times on its way out

@@ -23,8 +23,9 @@ def connect(scratch: Path | None = None, share: float = 1) -> Iterator[Connectio
         scratch.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".spill-", dir=scratch) as spill:
         config: dict[str, str | bool | int | float | list[str]] = {
-            "async_threads": 0,  # handing reads of local files to other threads costs more than it hides
+            "async_threads": 0,  # for local files, reading ahead or on other threads costs more than it hides
             "autoinstall_known_extensions": False,
+            "disable_parquet_prefetching": True,
             "memory_limit": f"{int(memory_limit() * share) >> 20}MiB",
             "preserve_insertion_order": False,
             "temp_directory": spill,

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -19,27 +20,36 @@ def main(
     meds_etl: Annotated[Path | None, typer.Option(exists=True, help="The meds_etl_mimic command.")] = None,
     aces: Annotated[Path | None, typer.Option(exists=True, help="The aces-cli command.")] = None,
     aces_task: Annotated[Path | None, typer.Option(exists=True, help="An ACES task over meds_etl's codes.")] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="A machine's speed drifts, so the two sides take turns.")] = 3,
 ) -> None:
     """Time the four MIMIC-IV cohorts, with features and every check. Everything is written under TMPDIR."""
     if len({bool(meds_etl), bool(aces), bool(aces_task)}) > 1:
         raise typer.BadParameter("Give all of --meds-etl, --aces and --aces-task, or none.")
     print(f"{os.cpu_count()} cores, {threads()} threads. Disk is the peak, with staged tables and outputs.")
-    with TemporaryDirectory() as scratch:
-        cold = _build("cold build", dump, Path(scratch))
-        print(f"  {bytes_under(Path(scratch)) / GIB:.2f} GiB stay on disk")
-        unchanged = _build("unchanged rebuild", dump, Path(scratch))
-        print(f"  {unchanged.seconds / cold.seconds:.1%} of the cold build's time")
-    if meds_etl and aces and aces_task:
+    cold, unchanged, peers = [], [], []
+    for _ in range(rounds):
         with TemporaryDirectory() as scratch:
-            peers = _peers(dump, meds_etl.absolute(), aces.absolute(), aces_task.absolute(), Path(scratch))
-        speed, memory = peers.seconds / cold.seconds, cold.memory / peers.memory
-        print(f"  the cold build is {speed:.2f} times as fast, in {memory:.0%} of the memory")
+            cold.append(_build("cold build", dump, Path(scratch)))
+            unchanged.append(_build("unchanged rebuild", dump, Path(scratch)))
+        if meds_etl and aces and aces_task:
+            with TemporaryDirectory() as scratch:
+                peers.append(_peers(dump, meds_etl.absolute(), aces.absolute(), aces_task.absolute(), Path(scratch)))
+    print(f"An unchanged rebuild takes {_time_ratio(unchanged, cold, '.1%')} of the cold build's time.")
+    if peers:
+        memory = max(usage.memory for usage in cold) / max(usage.memory for usage in peers)
+        print(f"The cold build is {_time_ratio(peers, cold, '.2f')} times as fast, in {memory:.0%} of the memory.")
     if larger:
         with TemporaryDirectory() as scratch:
             large = _build("cold build, larger dump", larger, Path(scratch))
-            print(f"  {bytes_under(Path(scratch)) / GIB:.2f} GiB stay on disk")
+            print(f"{bytes_under(Path(scratch)) / GIB:.2f} GiB stay on disk.")
         size = _input_bytes(larger) / _input_bytes(dump)
-        print(f"  {large.seconds / cold.seconds:.1f} times the time, for {size:.1f} times the input")
+        print(f"It takes {_time_ratio([large] * rounds, cold, '.1f')} times the time, for {size:.1f} times the input.")
+
+
+def _time_ratio(usages: list[Usage], references: list[Usage], form: str) -> str:
+    """The median of the rounds, and their range."""
+    ratios = [usage.seconds / reference.seconds for usage, reference in zip(usages, references, strict=True)]
+    return f"{median(ratios):{form}} ({min(ratios):{form}} to {max(ratios):{form}})"
 
 
 def _build(name: str, dump: Path, scratch: Path) -> Usage:

@@ -5,8 +5,9 @@ import subprocess
 import sysconfig
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event, Thread
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from periop.errors import PeriopError
 PERIOP = Path(sysconfig.get_path("scripts")) / "periop"
 GIB = 2**30
 SECONDS_BETWEEN_LOOKS = 0.2
+WATCHERS_SHARE = 0.01  # of one core: a look that is slow, as in a folder of many files, is taken less often
 
 Command = Sequence[str | Path]
 
@@ -43,23 +45,28 @@ class Usage(NamedTuple):
 def measure(command: Command, folder: Path) -> Usage:
     """Run `command` in `folder`. Its output is shown only if it fails."""
     folder.mkdir(parents=True, exist_ok=True)
-    looks, finished = [(0, 0)], Event()
+    memory, disk, finished = [0], [0], Event()
 
-    def watch(process: psutil.Process) -> None:
-        while not finished.wait(SECONDS_BETWEEN_LOOKS):
-            looks.append((_resident_bytes(process), bytes_under(folder)))
+    def watch(look: Callable[[], int], seen: list[int]) -> None:
+        cost = 0.0
+        while not finished.wait(max(SECONDS_BETWEEN_LOOKS, cost / WATCHERS_SHARE)):
+            start = time.thread_time()
+            seen.append(look())
+            cost = time.thread_time() - start
 
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         start, cpu_start = time.perf_counter(), _cpu_of_children()
         with subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process:
-            Thread(target=watch, args=[psutil.Process(process.pid)], daemon=True).start()
+            Thread(
+                target=watch, args=[partial(_resident_bytes, psutil.Process(process.pid)), memory], daemon=True
+            ).start()
+            Thread(target=watch, args=[partial(bytes_under, folder), disk], daemon=True).start()
         seconds = time.perf_counter() - start
         finished.set()
         if process.returncode:
             output.seek(0)
             raise PeriopError(f"{' '.join(map(str, command))} failed:\n{output.read()}")
-    memory, disk = map(max, zip(*looks, (0, bytes_under(folder)), strict=True))
-    return Usage(seconds, _cpu_of_children() - cpu_start, memory, disk)
+    return Usage(seconds, _cpu_of_children() - cpu_start, max(memory), max(*disk, bytes_under(folder)))
 
 
 def bytes_under(folder: Path) -> int:

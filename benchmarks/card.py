@@ -1,13 +1,14 @@
 """The dataset card: a release's README.md, written from its manifest alone."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
 from periop.benchmarks.manifest import Manifest
+from periop.benchmarks.markdown import table, text
 from periop.cohorts.summary import Step
 
 TEMPLATE = Path(__file__).with_name("card.md.jinja")
@@ -41,17 +42,5 @@ def label_table(manifest: Manifest) -> str:
     return table(["Label", *manifest.splits], cells.values())
 
 
-def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
-    lines = [[text(name) for name in header], ["---"] * len(header), *([text(cell) for cell in row] for row in rows)]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
 def share(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else "n/a"
-
-
-def text(value: object) -> str:
-    """Any value as Markdown that shows it as it is, on one line."""
-    if isinstance(value, int):
-        return f"{value:,}"
-    return re.sub(r"([\\`*<\[\]|])", r"\\\1", " ".join(str("" if value is None else value).split()))

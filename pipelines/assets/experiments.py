@@ -5,7 +5,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from periop.benchmarks.card import table
+from periop.benchmarks.markdown import table
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures, transfer_release
 from periop.pipelines.run import DEVELOPMENT

@@ -7,7 +7,8 @@ import dagster as dg
 
 from periop.benchmarks.blocking import CheckFailed
 from periop.benchmarks.build import Build
-from periop.benchmarks.card import attrition_table, label_table, table
+from periop.benchmarks.card import attrition_table, label_table
+from periop.benchmarks.markdown import table
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.sources import staged_key
 from periop.pipelines.assets.wiring import check_results, key, plain_failures

@@ -4,8 +4,8 @@ import base64
 
 import dagster as dg
 
-from periop.benchmarks.card import table, text
 from periop.benchmarks.layout import scores_folder
+from periop.benchmarks.markdown import table, text
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures
 from periop.pipelines.settings import Settings

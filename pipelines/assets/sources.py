@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from periop.benchmarks.card import table
+from periop.benchmarks.markdown import table
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import plain_failures
 from periop.pipelines.settings import Settings

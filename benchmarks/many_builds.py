@@ -8,6 +8,7 @@ from dataclasses import replace
 import periop.benchmarks.draft  # noqa: F401  # here, as two threads must not import the same library at once
 from periop.benchmarks.build import Build
 from periop.errors import PeriopError, explain
+from periop.waiting import as_finished
 from periop.warehouse import MEMORY_PER_THREAD, memory_limit, threads
 
 STEPS: dict[str, Callable[[Build], object]] = {
@@ -40,7 +41,7 @@ def publish_all(builds: Sequence[Build], on_step: Callable[[str, float], object]
 
     pool = ThreadPoolExecutor(at_once)
     try:
-        mistakes = list(pool.map(publish, builds))
+        mistakes = [job.result() for job in as_finished(pool.submit(publish, build) for build in builds)]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     if any(mistakes):

@@ -1,6 +1,6 @@
 """From a raw dump to typed Parquet, one file per table, reused while the input is unchanged."""
 
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 from threading import Event
@@ -11,6 +11,7 @@ from periop.files import code_fingerprint, fingerprint, private_folder
 from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
 from periop.sources.schema import Source, Table, tables
+from periop.waiting import as_finished
 from periop.warehouse import Connection, attach_parquet, identifier, threads
 
 RECORDED = "track_minutes"
@@ -88,7 +89,7 @@ def _stage_tables(source: Source, dump: Dump, home: Path) -> dict[str, Receipt]:
             for name in by_size[-1:] + by_size[:-1]
         }
         try:
-            return {jobs[job]: job.result() for job in as_completed(jobs)}
+            return {jobs[job]: job.result() for job in as_finished(jobs)}
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)

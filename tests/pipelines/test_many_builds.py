@@ -1,0 +1,59 @@
+"""Cohorts that are built side by side."""
+
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from periop.benchmarks import draft
+from periop.benchmarks.release import load
+from periop.warehouse import connect
+from tests.commands import periop
+
+COHORTS = ["dpwm_vitaldb", "pop_vitaldb"]
+
+
+def test_cohorts_share_the_limits_keep_their_versions_and_outlive_a_blocked_one(
+    hospital, out, leaky_cohorts, tmp_path, monkeypatch
+):
+    shares = []
+    monkeypatch.setenv("PERIOP_THREADS", "2")
+    monkeypatch.setattr(draft, "connect", lambda folder, share: shares.append(share) or connect(folder, share))
+    options = ["--vitaldb", hospital / "vitaldb", "--cohorts", leaky_cohorts, "--out", tmp_path]
+    ended = periop("build", "leaky", *COHORTS, *options)
+    assert ended.code == 1 and "leaky is blocked by its checks" in ended.text
+    assert [load(name, tmp_path).version for name in COHORTS] == [load(name, out).version for name in COHORTS]
+    assert not (tmp_path / "releases/leaky").exists()
+    assert shares[:2] == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("threads", "limit", "share", "expected"),
+    [("4", "", 0.5, (2, "1.0 GiB")), ("1", "", 1, (1, "1.0 GiB")), ("3", "1.5 gib", 0.5, (1, "768.0 MiB"))],
+)
+def test_a_database_gets_its_share(monkeypatch, threads, limit, share, expected):
+    monkeypatch.setenv("PERIOP_THREADS", threads)
+    monkeypatch.setenv("PERIOP_MEMORY_LIMIT", limit)
+    with connect(share=share) as db:
+        assert db.sql("SELECT current_setting('threads'), current_setting('memory_limit')").fetchall() == [expected]
+
+
+def test_ctrl_c_does_not_wait_for_a_long_query(hospital, leaky_cohorts, tmp_path):
+    endless = " WHERE (SELECT max(hash(range)) FROM range(1_000_000_000_000_000)) > 0"
+    (leaky_cohorts / "leaky.sql").write_text((leaky_cohorts / "leaky.sql").read_text() + endless)
+    options = ["--vitaldb", hospital / "vitaldb", "--cohorts", leaky_cohorts, "--out", tmp_path]
+    with subprocess.Popen(
+        ["env", "PERIOP_THREADS=2", Path(sys.executable).with_name("periop"), "build", "leaky", COHORTS[0], *options],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as build:
+        try:
+            assert f"{COHORTS[0]}/cohort" in next(line for line in build.stderr if "/cohort" in line)
+            build.send_signal(signal.SIGINT)
+            assert build.wait(60) == 130
+        finally:
+            build.kill()
+    assert periop("build", COHORTS[0], *options).code == 0

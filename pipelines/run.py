@@ -1,6 +1,6 @@
 """What a user asked for: which dumps, under which protocol, into which folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -18,12 +18,15 @@ DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are test
 
 @dataclass(frozen=True)
 class Run:
+    """It looks at each dump once, so all its steps see the same input. A later run needs a new one."""
+
     mimic: Path | None = None
     eicu: Path | None = None
     vitaldb: Path | None = None
     out: Path = Path("out")
     protocol: str = "strict"
     cohorts: Path | None = None
+    _staged: dict[tuple[Source, bool], Staged] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
     def dumps(self) -> dict[Source, Path]:
@@ -65,7 +68,9 @@ class Run:
         return self.dumps[source]
 
     def stage(self, source: Source, recordings: bool = False) -> Staged:
-        return stage(source, self.dump(source), staging_folder(self.out), recordings)
+        if (source, recordings) not in self._staged:
+            self._staged[source, recordings] = stage(source, self.dump(source), staging_folder(self.out), recordings)
+        return self._staged[source, recordings]
 
     def staged(self, spec: CohortSpec) -> Staged:
         return self.stage(spec.source, spec.needs_recordings)

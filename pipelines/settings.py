@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import dagster as dg
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from periop.pipelines.run import Run
 
@@ -23,6 +23,7 @@ class Settings(dg.ConfigurableResource):
     design: Literal["auto", "cross_validation"] = Field("auto", description="How models are scored.")
     trials: int | None = Field(None, description="Tuning trials for each model. By default, the profile's.")
     cohorts: str = Field("", description="Folder of your own cohorts, as given to `periop ui --cohorts`.")
+    _running: Run | None = PrivateAttr(None)
 
     @classmethod
     def of(cls, run: Run, **training: Any) -> Self:
@@ -31,7 +32,14 @@ class Settings(dg.ConfigurableResource):
         named["protocol"] = run.protocol
         return cls(**named, **training)
 
+    def setup_for_execution(self, context: dg.InitResourceContext) -> None:
+        """Dagster calls this for each run, on a copy of the settings."""
+        self._running = self._new_run()
+
     def run(self) -> Run:
+        return self._running or self._new_run()
+
+    def _new_run(self) -> Run:
         start = Path(os.environ.get("PERIOP_START_FOLDER", ""))  # `periop ui` runs Dagster in another folder
 
         def folder(text: str) -> Path | None:

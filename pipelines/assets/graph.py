@@ -1,4 +1,4 @@
-"""The assets that a list of cohorts needs. The CLI and the UI both run these."""
+"""The assets that a list of cohorts needs. `periop benchmark` and the UI both run these."""
 
 import dagster as dg
 
@@ -13,10 +13,6 @@ from periop.pipelines.assets.wiring import key
 from periop.pipelines.run import DEVELOPMENT, EXTERNAL
 
 
-def build_assets(specs: list[CohortSpec]) -> list[dg.AssetsDefinition]:
-    return [*source_assets(specs), *(asset for spec in specs for asset in release_assets(spec))]
-
-
 def benchmark_assets(
     specs: list[CohortSpec], models: list[str] | None = None, every_experiment: bool = False
 ) -> list[dg.AssetsDefinition]:
@@ -24,8 +20,9 @@ def benchmark_assets(
     chosen = {spec.name: models or models_for(spec) for spec in specs if spec.role == "train"}
     if DEVELOPMENT in chosen:
         chosen[EXTERNAL] = chosen[DEVELOPMENT]
-    assets, last_steps = build_assets(specs), []
+    assets, last_steps = source_assets(specs), []
     for spec in specs:
+        assets += release_assets(spec)
         if names := chosen.get(spec.name):
             assets += [*(model_asset(spec, model) for model in names), scores_asset(spec, names)]
             experiments = [] if models else experiment_assets(spec, names, every_experiment)

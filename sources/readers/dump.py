@@ -47,7 +47,7 @@ def find_dump(source: Source, folder: Path) -> Dump:
 
 
 def only_copy(what: str, paths: list[Path]) -> Path:
-    if len({path.resolve() for path in paths}) > 1:
+    if len(paths) > 1 and len({path.resolve() for path in paths}) > 1:
         raise PeriopError(
             f"Found {what} more than once: {' and '.join(map(str, paths))}. They may differ, so periop will not "
             "choose. Move all but one away, or give a folder that holds (or links to) just one."

@@ -8,9 +8,11 @@ import dagster as dg
 import pytest
 import yaml
 
+from periop.pipelines import run
 from periop.pipelines.assets.releases import CHECKS
 from periop.pipelines.definitions import definitions, defs
 from periop.pipelines.settings import Settings
+from periop.sources.staging import stage
 
 ROOT = Path(__file__).parents[2]
 
@@ -80,8 +82,8 @@ def test_a_wrong_folder_fails_with_its_own_message(tmp_path):
 
 def test_a_relative_folder_in_the_launchpad_is_where_the_user_started_the_ui(monkeypatch, tmp_path):
     monkeypatch.setenv("PERIOP_START_FOLDER", str(tmp_path))
-    run = Settings(mimic="data/mimic").run()
-    assert (run.mimic, run.out) == (tmp_path / "data/mimic", tmp_path / "out")
+    asked = Settings(mimic="data/mimic").run()
+    assert (asked.mimic, asked.out) == (tmp_path / "data/mimic", tmp_path / "out")
 
 
 @pytest.mark.parametrize("file", [".dagster/dagster.yaml", "dagster.yaml"])
@@ -94,3 +96,12 @@ def test_importing_periop_turns_telemetry_off_whatever_the_environment_says():
     code = "import json, os, periop; print(json.dumps(dict(os.environ)))"
     printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | dict.fromkeys(names, "true"))
     assert names.items() <= json.loads(printed).items()
+
+
+def test_a_run_looks_at_a_dump_once_and_the_next_run_looks_again(hospital, tmp_path, monkeypatch):
+    looks = []
+    monkeypatch.setattr(run, "stage", lambda *arguments: looks.append(arguments) or stage(*arguments))
+    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path))
+    for runs in (1, 2):
+        assert materialise(settings, "pop_vitaldb/events", upstream=True).success
+        assert len(looks) == runs

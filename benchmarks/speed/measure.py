@@ -19,7 +19,7 @@ from periop.errors import PeriopError
 PERIOP = Path(sysconfig.get_path("scripts")) / "periop"
 GIB = 2**30
 SECONDS_BETWEEN_LOOKS = 0.2
-WATCHERS_SHARE = 0.01  # of one core: a look that is slow, as in a folder of many files, is taken less often
+WATCHERS_SHARE = 0.03  # of one core: a look that is slow, as in a folder of many files, is taken less often
 
 Command = Sequence[str | Path]
 

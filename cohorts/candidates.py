@@ -109,6 +109,8 @@ def _check_not_empty(spec: CohortSpec, steps: list[Step]) -> None:
 
 
 def _check_rows(db: Connection, spec: CohortSpec, columns: dict[str, str]) -> None:
+    huge = "chosen WHERE sample_id IS NOT NULL AND try_cast(sample_id AS BIGINT) IS NULL"
+    _refuse(db, spec, huge, "a sample_id of 2^63 or more. Give a smaller number, such as hash(...) >> 1")
     repeats = "(FROM chosen QUALIFY count(*) OVER (PARTITION BY sample_id) > 1 OR sample_id IS NULL)"
     _refuse(db, spec, repeats, "a repeated or null sample. Keep one row per encounter, or give each its own sample_id")
     if spec.anchor != "none":

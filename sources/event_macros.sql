@@ -24,7 +24,7 @@ CREATE OR REPLACE MACRO beforehand() AS -365 * 24 * 60;
 
 -- `concept` is the joined row of concept_items, whose fields are null for an item outside the dictionary.
 CREATE OR REPLACE MACRO converted(number, concept) AS
-    CASE WHEN concept.scale <> 1 OR concept.shift <> 0 THEN round(number * concept.scale + concept.shift, 4) ELSE number END;
+    CASE WHEN concept.scale <> 1 THEN round(number * concept.scale + concept.shift, 4) ELSE number END;
 
 CREATE OR REPLACE MACRO measurement_fault(number, unit, concept) AS CASE
     WHEN number IS NULL THEN 'no numeric value'

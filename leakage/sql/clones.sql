@@ -16,7 +16,9 @@ SELECT
     *,
     if(getvariable('is_cloned'), 1_000_000_000_000, 0)
         * row_number() OVER (PARTITION BY timeline_id ORDER BY sample_id, hides, is_decoy) AS shift,
-    sample_id + shift AS clone_id
+    -- A cohort's own ids can be so large that two such sums would meet, or one overflow. Those are no raw id.
+    CASE WHEN shift = 0 OR sample_id BETWEEN 0 AND 999_999_999_999 THEN sample_id + shift
+         ELSE -row_number() OVER (ORDER BY sample_id, hides, is_decoy) END AS clone_id
 FROM copies;
 
 -- All that a rebuild may know of its samples.

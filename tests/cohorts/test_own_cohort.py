@@ -96,6 +96,7 @@ def test_a_procedure_group_is_that_of_the_samples_own_operation_day():
         (f"SELECT {COLUMNS}, 1 AS label_other FROM encounters", "label_other. List that label"),
         (f"SELECT {COLUMNS}, 1 AS subject_id FROM encounters", "1 row has a subject_id that is not"),
         (f"SELECT {COLUMNS}, 'died' AS procedure_group FROM encounters", "not in `procedure_groups`"),
+        (f"SELECT {COLUMNS}, encounter_id::HUGEINT << 63 AS sample_id FROM encounters", "a sample_id of 2^63 or more"),
         (f"SELECT {COLUMNS} FROM operations", "2 rows have a repeated or null sample"),
         (f"SELECT {COLUMNS.replace('0 AS', '2 AS')} FROM encounters", "2 rows have a label_mine that is not 0, 1"),
         (f"SELECT {COLUMNS.replace('0 AS', '0.5 AS')} FROM encounters", "label_mine that is not 0, 1"),

@@ -5,6 +5,7 @@ import pytest
 import periop
 from periop.benchmarks.build import build_release
 from periop.cohorts.spec import load_specs
+from periop.pipelines.run import Run
 from periop.sources.staging import stage
 
 SPECS = load_specs()
@@ -41,3 +42,16 @@ def test_a_paper_release_is_published_with_its_failures_on_record(hospital, shar
     staged = stage(spec.source, hospital / spec.source, shared / "out" / "staged")
 
     assert failures <= failed(build_release(spec, staged, tmp_path)) <= set(spec.expected_failures)
+
+
+@pytest.mark.parametrize("sample_id", ["encounter_id * 1_000_000_000_000", "9_223_372_036_854_775_807 - encounter_id"])
+def test_a_cohorts_own_large_sample_ids_raise_no_alarm(hospital, tmp_path, sample_id):
+    (tmp_path / "own.yaml").write_text(
+        "{name: own, source: vitaldb, description: Large ids., anchor: end_of_surgery,\n"
+        " labels: {long_stay: {outcome: long_stay, description: A long stay}}}"
+    )
+    (tmp_path / "own.sql").write_text(
+        f"SELECT {sample_id} AS sample_id, encounter_id, surgery_ended_at AS prediction_time FROM encounters"
+    )
+    manifest = Run(vitaldb=hospital / "vitaldb", out=tmp_path / "out", cohorts=tmp_path).build("own").publish()
+    assert all(check.passed for check in manifest.checks)

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 
-import periop.benchmarks.draft  # noqa: F401  # here, as two threads must not import the same library at once
 from periop.benchmarks.build import Build
 from periop.errors import PeriopError, explain
 from periop.waiting import as_finished
-from periop.warehouse import MEMORY_PER_THREAD, memory_limit, threads
+from periop.warehouse import MEMORY_PER_THREAD, OutOfMemory, memory_limit, threads
 
 STEPS: dict[str, Callable[[Build], object]] = {
     "cohort": Build.cohort,
@@ -17,32 +17,49 @@ STEPS: dict[str, Callable[[Build], object]] = {
     "features": Build.features,
     "release": Build.publish,
 }
+LOADED_ON_FIRST_USE = ("periop.benchmarks.draft", "pandas")
+
+OnStep = Callable[[str, float], object]
 
 
-def publish_all(builds: Sequence[Build], on_step: Callable[[str, float], object]) -> None:
+def publish_all(builds: Sequence[Build], on_step: OnStep) -> None:
     """A cohort that fails does not stop the others. `on_step` is told each finished step's name and seconds.
 
-    On Ctrl-C this returns at once, and leaves the caller to end the threads' process.
+    Ctrl-C is passed on at once, while the steps that have begun still run.
     """
-    at_once = max(min(2, threads(), memory_limit() // MEMORY_PER_THREAD), 1)
+    for name in LOADED_ON_FIRST_USE:
+        import_module(name)  # two threads that import a package at once can each see half of it
+    at_once = max(min(2, len(builds), threads(), memory_limit() // MEMORY_PER_THREAD), 1)
+    errors = _attempt(builds, at_once, on_step)
+    for position, error in enumerate(errors):
+        if isinstance(error, OutOfMemory) and at_once > 1:  # alone, it has all the memory
+            [errors[position]] = _attempt([builds[position]], 1, on_step)
+    mistakes = {}
+    for error in filter(None, errors):
+        if not isinstance(error, PeriopError | OSError):
+            raise error
+        mistakes[explain(error)] = error
+    if mistakes:
+        raise PeriopError("\n".join(mistakes))
+
+
+def _attempt(builds: Sequence[Build], at_once: int, on_step: OnStep) -> list[BaseException | None]:
+    """What stopped each build, if anything. The last one left has all the threads and memory from its next step."""
     unfinished = [*builds]
 
-    def publish(build: Build) -> str | None:
+    def publish(build: Build) -> None:
         try:
             for name, step in STEPS.items():
                 start = time.perf_counter()
                 step(replace(build, share=1 / min(at_once, len(unfinished))))
                 on_step(f"{build.spec.name}/{name}", time.perf_counter() - start)
-        except (PeriopError, OSError) as error:
-            return explain(error)
         finally:
             unfinished.remove(build)
-        return None
 
     pool = ThreadPoolExecutor(at_once)
     try:
-        mistakes = [job.result() for job in as_finished(pool.submit(publish, build) for build in builds)]
+        jobs = [pool.submit(publish, build) for build in builds]
+        errors = {job: job.exception() for job in as_finished(jobs)}
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    if any(mistakes):
-        raise PeriopError("\n".join(dict.fromkeys(filter(None, mistakes))))
+    return [errors[job] for job in jobs]

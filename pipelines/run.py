@@ -18,7 +18,7 @@ DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are test
 
 @dataclass(frozen=True)
 class Run:
-    """It looks at each dump once, so all its steps see the same input. A later run needs a new one."""
+    """It remembers what it has staged, so a later run needs a new one."""
 
     mimic: Path | None = None
     eicu: Path | None = None

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,10 +40,11 @@ def build(
 def publish(builds: list[Build]) -> None:
     from periop.benchmarks.many_builds import STEPS, publish_all
 
-    done = count(1)
+    done = set()
 
     def show(step: str, seconds: float) -> None:
-        progress.print(f"{next(done)}/{len(builds) * len(STEPS)} {step} {seconds:.1f} s", style="dim")
+        done.add(step)
+        progress.print(f"{len(done)}/{len(builds) * len(STEPS)} {step} {seconds:.1f} s", style="dim")
 
     try:
         with progress.status("Building"):

@@ -14,6 +14,7 @@ from periop.sources.readers.cells import ARROW_TYPES, BLANKS, BadCell, column_po
 from periop.sources.readers.csv_blocks import MAX_ROW_BYTES, Listener, blocks, line_of_row, lines_before
 from periop.sources.readers.read_ahead import map_ahead
 from periop.sources.schema import Table
+from periop.warehouse import threads
 
 HEADER_WITHIN_LINES = 20
 PARSERS = 2  # parsing takes about twice as long as inflating, or as writing
@@ -48,7 +49,7 @@ def read_csv(file: Path, table: Table, listener: Listener) -> Iterator[tuple[pa.
         return rows, raw.num_rows - rows.num_rows
 
     numbered = enumerate(chain([first[header.end :]], text))
-    return map_ahead(convert, ((number, block) for number, block in numbered if block), PARSERS)
+    return map_ahead(convert, ((number, block) for number, block in numbered if block), min(PARSERS, threads()))
 
 
 def csv_header(file: Path, table: Table) -> list[str]:

@@ -16,6 +16,10 @@ Connection = duckdb.DuckDBPyConnection
 MEMORY_PER_THREAD = 512 << 20
 
 
+class OutOfMemory(PeriopError):
+    pass
+
+
 @contextmanager
 def connect(scratch: Path | None = None, share: float = 1) -> Iterator[Connection]:
     """Open a private database with this share of the threads and memory. What does not fit spills under `scratch`."""
@@ -38,7 +42,7 @@ def connect(scratch: Path | None = None, share: float = 1) -> Iterator[Connectio
             except duckdb.IOException as error:
                 raise OSError(str(error)) from error
             except duckdb.OutOfMemoryException as error:
-                raise PeriopError(
+                raise OutOfMemory(
                     f"DuckDB needs more than {config['memory_limit']} of memory, or more disk to spill to. Raise "
                     "PERIOP_MEMORY_LIMIT, lower PERIOP_THREADS, or free some disk space. Finished work is kept."
                 ) from error

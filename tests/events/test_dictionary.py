@@ -66,3 +66,7 @@ def test_codes_are_described():
             ("lab/creatinine", "lab", "creatinine", "mg/dL", ["50912"]),
             ("lab/mimic/51026", "lab", "Amylase, pleural", None, ["51026"]),
         ]
+
+
+def test_an_offset_comes_with_a_scale_or_the_event_sql_would_skip_it():
+    assert all(each.scale != 1 for concept in concepts() for each in concept.recorded_in.values() if each.offset)

@@ -9,7 +9,7 @@ import pytest
 
 from periop.benchmarks import draft
 from periop.benchmarks.release import load
-from periop.warehouse import connect
+from periop.warehouse import OutOfMemory, connect
 from tests.commands import periop
 
 COHORTS = ["dpwm_vitaldb", "pop_vitaldb"]
@@ -27,6 +27,23 @@ def test_cohorts_share_the_limits_keep_their_versions_and_outlive_a_blocked_one(
     assert [load(name, tmp_path).version for name in COHORTS] == [load(name, out).version for name in COHORTS]
     assert not (tmp_path / "releases/leaky").exists()
     assert shares[:2] == [0.5, 0.5]
+
+
+def test_a_crowded_cohort_is_built_alone_and_a_crash_spares_the_others(hospital, tmp_path, monkeypatch):
+    write_cohort = draft.Draft.write_cohort
+
+    def fussy(self):
+        if self.spec.name == COHORTS[0]:
+            raise ZeroDivisionError
+        if self.share < 1:
+            raise OutOfMemory
+        return write_cohort(self)
+
+    monkeypatch.setenv("PERIOP_THREADS", "2")
+    monkeypatch.setattr(draft.Draft, "write_cohort", fussy)
+    with pytest.raises(ZeroDivisionError):
+        periop("build", *reversed(COHORTS), "--vitaldb", hospital / "vitaldb", "--out", tmp_path)
+    assert len(load(COHORTS[1], tmp_path).all)
 
 
 @pytest.mark.parametrize(

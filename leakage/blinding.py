@@ -107,19 +107,21 @@ class _BlindTable:
         cloned = (f"{self._column(column, kind)} AS {identifier(column)}" for column, kind in columns.items())
         return f"""
             SELECT {", ".join(cloned)}
-            FROM hidden.{self.name} AS real {self._join(rule.lookup) if rule.lookup else ""}
+            FROM {self._with_times(rule.lookup) if rule.lookup else f"hidden.{self.name} AS real"}
             JOIN hidden.cuts ON _timeline = real.{key}
             WHERE {rule.is_known("_cut", self.declared)} OR {self._is_spared(_late_rows(self.name, rule.known))}
         """
 
-    def _join(self, lookup: Lookup) -> str:
+    def _with_times(self, lookup: Lookup) -> str:
+        """Either side can end up in a hash table, so both are first cut down to the samples' timelines."""
         key = TIMELINE_KEY[self.source]
+        wanted = f"WHERE {key} IN (SELECT _timeline FROM hidden.cuts)"
         by = ", ".join([key, *lookup.by])
         times = ", ".join(f"min({time}) AS {name}" for name, time in lookup.times.items())
-        return f"""LEFT JOIN (
-            SELECT {by}, {times} FROM hidden.{lookup.table}
-            WHERE {key} IN (SELECT _timeline FROM hidden.cuts) GROUP BY {by}
-        ) USING ({by})"""
+        return f"""
+            (FROM hidden.{self.name} {wanted}) AS real
+            LEFT JOIN (SELECT {by}, {times} FROM hidden.{lookup.table} {wanted} GROUP BY {by}) USING ({by})
+        """
 
     def _column(self, column: str, kind: ColumnType) -> str:
         rule, value = self.rules.tables[self.name], f"real.{identifier(column)}"

@@ -29,6 +29,7 @@ class Table(BaseModel):
     dates: tuple[str, ...] = ()  # times that are always a midnight
     flags: dict[str, tuple[str, str]] = {}  # yes-or-no columns, with the source's words for no and for yes
     patterns: dict[str, str] = {}  # a regular expression for each column that a cohort or label turns on
+    varied: tuple[str, ...] = ()  # text that differs in most rows, so that a dictionary of it would only cost time
     grouped_by: str | None = None  # a filled id that queries pick a few values of: its rows are staged together
     recorded: bool = False  # summarised from .vital recordings, not read from a table
 

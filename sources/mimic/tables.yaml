@@ -93,6 +93,7 @@ drgcodes:
     drg_mortality: BIGINT
 
 d_icd_diagnoses:
+  varied: [icd_code, long_title]
   codes: [icd_code]
   filled: [icd_code, icd_version]
   columns:
@@ -101,6 +102,7 @@ d_icd_diagnoses:
     long_title: VARCHAR
 
 d_icd_procedures:
+  varied: [icd_code, long_title]
   codes: [icd_code]
   filled: [icd_code, icd_version]
   columns:
@@ -155,6 +157,7 @@ omr:
     result_value: VARCHAR
 
 prescriptions:
+  varied: [poe_id]
   filled: [subject_id]
   columns:
     subject_id: BIGINT
@@ -167,6 +170,7 @@ prescriptions:
     route: VARCHAR
 
 poe:
+  varied: [poe_id, discontinue_of_poe_id]
   filled: [subject_id]
   columns:
     subject_id: BIGINT

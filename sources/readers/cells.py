@@ -50,7 +50,8 @@ class BadCell(Exception):
 
 
 def arrow_schema(table: Table) -> pa.Schema:
-    return pa.schema({name: ARROW_TYPES[kind] for name, kind in table.columns.items()})
+    kinds = {name: ARROW_TYPES[kind] for name, kind in table.columns.items()}
+    return pa.schema(kinds | dict.fromkeys(table.varied, pa.string()))
 
 
 def column_positions(header: Sequence[str], table: Table, where: str) -> list[int]:
@@ -69,13 +70,12 @@ def column_positions(header: Sequence[str], table: Table, where: str) -> list[in
 def typed_rows(raw: pa.Table, table: Table) -> pa.Table:
     """`raw`, whose columns are the declared ones in order, typed and checked. Wholly blank rows are left out."""
     columns = {}
-    for name, cells in zip(table.columns, raw.columns, strict=True):
+    for field, chunks in zip(arrow_schema(table), raw.columns, strict=True):
+        cells = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
         try:
-            columns[name] = _typed_column(
-                cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks(), name, table
-            )
+            columns[field.name] = _typed_column(cells, field.name, field.type, table)
         except BadCell as bad:
-            raise BadCell(bad.row, bad.problem, name) from None
+            raise BadCell(bad.row, bad.problem, field.name) from None
     return _without_blank_rows(pa.table(columns), table)
 
 
@@ -92,8 +92,7 @@ def _without_blank_rows(rows: pa.Table, table: Table) -> pa.Table:
     return rows.filter(used)
 
 
-def _typed_column(cells: pa.Array, name: str, table: Table) -> pa.Array:
-    wanted = ARROW_TYPES[table.columns[name]]
+def _typed_column(cells: pa.Array, name: str, wanted: pa.DataType, table: Table) -> pa.Array:
     if cells.null_count == len(cells):
         return pa.nulls(len(cells), wanted)
     if cells.type != SPELLINGS:

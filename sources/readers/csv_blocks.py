@@ -79,10 +79,11 @@ def _end_of_last_row(text: bytes, at_end: bool) -> int:
     """Just past the last line break that is outside quotes, or 0 if there is none."""
     newline = b"\n" if b"\n" in text else b"\r"
     end = len(text) if at_end else text.rfind(newline) + 1
-    quotes = np.count_nonzero(np.frombuffer(text, np.uint8, end) == ord('"'))
-    while quotes % 2:
+    is_quote = np.frombuffer(text, np.uint8, end) == ord('"')
+    quoted = int(np.bitwise_xor.reduce(is_quote.view(np.uint8)))  # a few times as fast as counting them
+    while quoted:
         start = text.rfind(newline, 0, end - 1) + 1
-        quotes, end = quotes - text.count(b'"', start, end), start
+        quoted, end = quoted ^ text.count(b'"', start, end) % 2, start
     return end
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from periop.sources.readers.cells import ARROW_TYPES, BLANKS, BadCell, column_positions, typed_rows
+from periop.sources.readers.cells import BLANKS, BadCell, arrow_schema, column_positions, typed_rows
 from periop.sources.readers.csv_blocks import MAX_ROW_BYTES, Listener, blocks, line_of_row, lines_before
 from periop.sources.readers.read_ahead import map_ahead
 from periop.sources.schema import Table
@@ -75,7 +75,7 @@ def _find_header(block: memoryview, table: Table) -> Header:
 def _parse(block: memoryview, header: Header, positions: list[int], table: Table) -> pa.Table:
     """The declared columns: typed if every cell is spelled as the source spells it, else as bytes to convert."""
     try:
-        return _read(block, header, positions, [ARROW_TYPES[kind] for kind in table.columns.values()])
+        return _read(block, header, positions, arrow_schema(table).types)
     except pa.ArrowInvalid:
         return _parse_as_bytes(memoryview(SPACES_ONLY_LINE.sub(b"", block) or b"\n"), header, positions)
 

@@ -41,6 +41,7 @@ def write_rows(batches: Iterable[pa.Table], table: Table, target: Path, stop: Ev
             schema,
             compression="snappy",
             store_schema=False,
+            use_dictionary=[name for name in table.columns if name not in table.varied],
             write_batch_size=16_384,
             max_rows_per_page=ROW_GROUP_ROWS,
             write_statistics=[name for name, kind in table.columns.items() if kind == "BIGINT"],

@@ -30,6 +30,7 @@ def connect(scratch: Path | None = None, share: float = 1) -> Iterator[Connectio
             "async_threads": 0,  # for local files, reading ahead or on other threads costs more than it hides
             "autoinstall_known_extensions": False,
             "disable_parquet_prefetching": True,
+            "enable_external_file_cache": False,  # the system caches local files
             "memory_limit": f"{int(memory_limit() * share) >> 20}MiB",
             "preserve_insertion_order": False,
             "temp_directory": spill,

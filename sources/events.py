@@ -35,4 +35,4 @@ def create_events(db: Connection, source: Source, timing: Timing) -> None:
 
 def data_quality(db: Connection) -> pl.DataFrame:
     """After `create_events`: rows left out or kept with a doubt, by `table`, `problem`, `code`, `kept` and `rows`."""
-    return db.sql("FROM event_problems ORDER BY ALL").pl()
+    return db.sql((FOLDER / "event_problems.sql").read_text(encoding="utf-8")).pl()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from periop.pipelines.commands.console import console, progress, show_table
 from periop.pipelines.commands.options import CohortNames, Cohorts, Eicu, Mimic, Out, Protocol, Vitaldb
+from periop.pipelines.process import defer_import
 
 if TYPE_CHECKING:
     from periop.benchmarks.build import Build
@@ -40,6 +41,7 @@ def build(
 def publish(builds: list[Build]) -> None:
     from periop.benchmarks.many_builds import STEPS, publish_all
 
+    defer_import("scipy.stats")  # a third of the time that Great Expectations takes to load, for tests that go unused
     done = set()
 
     def show(step: str, seconds: float) -> None:

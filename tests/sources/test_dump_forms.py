@@ -183,6 +183,15 @@ def test_quoted_line_breaks_survive_block_boundaries(tmp_path):
     assert staged["valueuom"].unique().to_pylist() == [unit]
 
 
+def test_text_that_is_staged_without_a_dictionary_is_cleaned_like_any_other(dump, tmp_path):
+    rows = [{"subject_id": 1, "poe_id": text, "order_type": text} for text in (" 1-7 ", "NULL", "1-é")]
+    (dump / "poe.csv").write_bytes(csv_text("mimic", "poe", rows).encode())
+    with connect() as db:
+        stage("mimic", dump, tmp_path / "staged").attach(db)
+        staged = db.sql("SELECT poe_id, order_type FROM poe ORDER BY ALL").fetchall()
+    assert staged == [("1-7", "1-7"), ("1-é", "1-é"), (None, None)]
+
+
 def test_absent_tables_and_blank_rows_are_noted(dump, tmp_path):
     (dump / "labevents.csv").write_bytes(CSV_FORMS["empty rows"].encode())
     staged = stage("mimic", dump, tmp_path / "staged")
@@ -209,10 +218,9 @@ def test_a_synthetic_dump_is_known_from_the_folder_above_too(dump, tmp_path):
 def test_declarations_name_their_own_columns(source):
     for name, table in tables(source).items():
         assert name.startswith("d_") or TIMELINE_KEY[source] in table.columns
-        assert {*table.filled, *table.codes, *table.dates, *table.flags, *table.patterns, table.unique} <= {
-            *table.columns,
-            None,
-        }
+        named = {*table.filled, *table.codes, *table.dates, *table.flags, *table.patterns}
+        assert named | {table.unique, table.grouped_by} <= {*table.columns, None}
+        assert all(table.columns[column] == "VARCHAR" for column in table.varied)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""The release format and its loader, training runs, evaluation and the report."""
+"""What is done with a release: training, evaluation, experiments and the report."""

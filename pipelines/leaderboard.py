@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS, USER_PROFILE
-from periop.benchmarks.release import Release
+from periop.releases.release import Release
 
 METRICS = {"auroc": "AUROC (95% interval)", "auprc": "AUPRC", "mae": "mean error in days (95% interval)"}
 

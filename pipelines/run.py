@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from periop.benchmarks.build import Build
-from periop.benchmarks.layout import staging_folder, synthetic_folder
 from periop.cohorts.spec import CohortSpec, load_specs
 from periop.errors import PeriopError
 from periop.files import code_fingerprint, lock, private_folder
+from periop.releases.build import Build
+from periop.releases.layout import staging_folder, synthetic_folder
 from periop.sources.readers.dump import find_dump
 from periop.sources.schema import Source
 from periop.sources.staging import Staged, stage

@@ -62,8 +62,8 @@ def out(shared, hospital):
     """
     if "PERIOP_TEST_OUT" in os.environ:
         return Path(os.environ["PERIOP_TEST_OUT"])
-    from periop.benchmarks.build import build_release
     from periop.cohorts.spec import load_specs
+    from periop.releases.build import build_release
     from periop.sources.staging import stage
 
     folder = shared / "out"

@@ -4,7 +4,7 @@ import importlib
 
 import numpy as np
 
-from periop.benchmarks.zoo import recipe_of
+from periop.benchmarks.training.zoo import recipe_of
 from periop.models.interface import Dataset, Layout, Runtime
 from periop.models.scoring import sigmoid
 from periop.models.training import NeuralModel

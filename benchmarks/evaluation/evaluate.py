@@ -5,9 +5,9 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.tables import COLUMNS
-from periop.benchmarks.layout import scores_folder
-from periop.benchmarks.release import Release
 from periop.files import code_fingerprint, fingerprint, lock, sha256, write_text, written_aside
+from periop.releases.layout import prediction_files, scores_folder
+from periop.releases.release import Release
 
 
 def evaluate(release: Release, out: Path) -> pl.DataFrame:
@@ -35,7 +35,3 @@ def evaluated(release: Release, out: Path) -> dict[str, pl.DataFrame]:
                     table.write_parquet(draft)
             write_text(stamp, state)
         return {name: pl.read_parquet(file, glob=False) for name, file in files.items()}
-
-
-def prediction_files(release: Release, out: Path) -> list[Path]:
-    return sorted((scores_folder(out, release) / "predictions").glob("[!.]*.parquet"))

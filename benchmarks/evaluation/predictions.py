@@ -12,8 +12,8 @@ import polars as pl
 from periop.benchmarks.evaluation.designs import DESIGNS, RESAMPLED
 from periop.benchmarks.evaluation.scored_set import Forecast, Run, ScoredSet
 from periop.benchmarks.evaluation.transfer import postoperative_icu, recalibration_sets
-from periop.benchmarks.release import Release
 from periop.errors import PeriopError
+from periop.releases.release import Release
 
 DEFAULT_THRESHOLD = 0.5
 REPEATS_AT_ONCE = 50  # POP's thousand draws of a large cohort do not fit in memory as a table

@@ -12,7 +12,7 @@ from periop.benchmarks.evaluation.measure import METRICS, measure, score_rows
 from periop.benchmarks.evaluation.predictions import scored_sets, skipped_labels
 from periop.benchmarks.evaluation.scored_set import ScoredSet
 from periop.benchmarks.evaluation.tables import COLUMNS, Row, frame
-from periop.benchmarks.release import Release
+from periop.releases.release import Release
 
 
 def results(release: Release, files: list[Path]) -> dict[str, pl.DataFrame]:

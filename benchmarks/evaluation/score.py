@@ -12,11 +12,11 @@ from periop.benchmarks.evaluation.evaluate import evaluate
 from periop.benchmarks.evaluation.predictions import classes_of
 from periop.benchmarks.evaluation.user_checks import check_label, check_samples
 from periop.benchmarks.evaluation.user_file import Targets, read_predictions
-from periop.benchmarks.layout import output_folder, scores_folder
-from periop.benchmarks.release import Release
-from periop.benchmarks.zoo import recipes
+from periop.benchmarks.training.zoo import recipes
 from periop.errors import PeriopError
 from periop.files import private_folder, written_aside
+from periop.releases.layout import output_folder, scores_folder
+from periop.releases.release import Release
 
 
 def score(

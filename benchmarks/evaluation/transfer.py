@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.evaluation.scored_set import Run, ScoredSet, shortage
-from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.logistic import recalibrated
+from periop.releases.release import Release
 
 
 def postoperative_icu(release: Release, samples: pl.DataFrame, label: str) -> pl.DataFrame:

@@ -3,8 +3,8 @@
 import polars as pl
 
 from periop.benchmarks.evaluation.predictions import classes_of
-from periop.benchmarks.release import Release
 from periop.errors import PeriopError
+from periop.releases.release import Release
 
 MOST_NAMED = 5
 

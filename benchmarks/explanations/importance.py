@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.explanations.attribution import METHODS, TreeModel, attributions, by_feature, features_of
-from periop.benchmarks.recipe import Profile
 from periop.benchmarks.training.examples import Examples, Rows
 from periop.benchmarks.training.fitted import Fitted
+from periop.benchmarks.training.recipe import Profile
 from periop.features.token_encoder import SPECIAL, CountEncoder
 from periop.models.interface import Floats
 

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.explanations.attribution import METHODS, attributions, features_of
-from periop.benchmarks.release import Release
 from periop.benchmarks.training.fitted import Fitted
 from periop.errors import PeriopError
+from periop.releases.release import Release
 
 BASELINE = "(baseline)"
 

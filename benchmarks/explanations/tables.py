@@ -4,10 +4,10 @@ import polars as pl
 
 from periop.benchmarks.explanations.attribution import METHODS
 from periop.benchmarks.explanations.importance import associations, averaged, by_category, importance
-from periop.benchmarks.layout import scores_folder
 from periop.benchmarks.training.fitted import read_model
 from periop.benchmarks.training.job import Job, Task
 from periop.files import code_fingerprint, fingerprint, written_aside
+from periop.releases.layout import scores_folder
 
 CATEGORY_CAPTION = (
     "The relative mean says how important a typical code of the category is, the relative total how much the whole "

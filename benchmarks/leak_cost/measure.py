@@ -6,16 +6,16 @@ from pathlib import Path
 
 import polars as pl
 
-from periop.benchmarks.build import build_release
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
-from periop.benchmarks.layout import scores_folder, work_folder
 from periop.benchmarks.leak_cost.risks import FIGURES, OutOfFold, count_events, cross_validate, paired_changes
 from periop.benchmarks.leak_cost.variants import FOLDS, Variant, build_tables, variants
-from periop.benchmarks.recipe import Profile
-from periop.benchmarks.release import Release
+from periop.benchmarks.training.recipe import Profile
 from periop.cohorts.spec import CohortSpec
 from periop.errors import PeriopError
 from periop.files import code_fingerprint, fingerprint, private_folder, written_aside
+from periop.releases.build import build_release
+from periop.releases.layout import scores_folder, work_folder
+from periop.releases.release import Release
 from periop.sources.staging import Staged
 
 REPEATS: dict[Profile, int] = {"quick": 1, "paper": 10}
@@ -40,7 +40,7 @@ def measure_leak_cost(
     chosen = _labels(release, profile, labels)
     private_folder(out / "scores")
     file = scores_folder(out, release) / "tables" / "leak_cost.parquet"
-    code = code_fingerprint("sources", "cohorts", "features", "models", "benchmarks")
+    code = code_fingerprint("sources", "cohorts", "features", "releases", "models", "benchmarks")
     key = fingerprint(staged.fingerprint, profile, chosen, [variant.name for variant in measured], code)
     if file.is_file() and pl.read_parquet_metadata(file).get("fingerprint") == key:
         return file

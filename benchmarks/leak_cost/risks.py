@@ -8,13 +8,13 @@ import polars as pl
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
 from periop.benchmarks.leak_cost.variants import Tables
-from periop.benchmarks.recipe import Profile
 from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, Integers, Resamples, Statistic, intervals
 from periop.benchmarks.statistics.metrics import ranking
 from periop.benchmarks.training.examples import Examples, Roles, Target
 from periop.benchmarks.training.fit import CannotFit, Method, encoded, fit, refit
 from periop.benchmarks.training.fitted import Fitted
-from periop.benchmarks.zoo import recipe_of
+from periop.benchmarks.training.recipe import Profile
+from periop.benchmarks.training.zoo import recipe_of
 from periop.features.inputs import Inputs
 from periop.models.interface import Runtime
 from periop.warehouse import threads

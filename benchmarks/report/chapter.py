@@ -7,10 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.evaluate import evaluated
-from periop.benchmarks.layout import scores_folder
-from periop.benchmarks.release import Release
 from periop.benchmarks.report.blocks import Table
 from periop.files import read_yaml
+from periop.releases.layout import scores_folder
+from periop.releases.release import Release
 
 HERE = Path(__file__).parent
 

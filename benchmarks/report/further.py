@@ -6,13 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS
-from periop.benchmarks.evaluation.evaluate import prediction_files
-from periop.benchmarks.layout import releases_folder
-from periop.benchmarks.release import open_release
 from periop.benchmarks.report.blocks import Block, Group, heading
 from periop.benchmarks.report.board import widened
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.plots import importance_files
+from periop.releases.layout import prediction_files, releases_folder
+from periop.releases.release import open_release
 
 # periop's ids and the three sources' own
 PATIENT_COLUMN = re.compile(r"(.*_|case|subject|patient\w*|uniquep)?id|prediction_time", re.IGNORECASE)

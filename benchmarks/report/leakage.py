@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from periop.benchmarks.evaluation.evaluate import prediction_files
 from periop.benchmarks.report.blocks import Block, Group
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.further import is_leak_cost, stored_table
 from periop.leakage.result import CheckResult
+from periop.releases.layout import prediction_files
 
 MODEL_CHECK = "fitted_on_training"
 UNCHECKED = "not checked"

@@ -5,13 +5,13 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import TREAT_ALL
-from periop.benchmarks.release import Release
 from periop.benchmarks.report.blocks import Figure
 from periop.benchmarks.report.board import Board
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.charts import Axis, Estimate, Series, bar_chart, interval_chart, line_chart
 from periop.benchmarks.report.cohort import attrition_figure
 from periop.benchmarks.report.svg import PALETTE, round_range
+from periop.releases.release import Release
 
 MOST_CURVES = 5
 MOST_FEATURES = 12

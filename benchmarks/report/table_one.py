@@ -6,9 +6,9 @@ from dataclasses import replace
 import polars as pl
 
 from periop.benchmarks.evaluation.predictions import some_features
-from periop.benchmarks.release import Release
 from periop.benchmarks.report.blocks import Table, shown
 from periop.benchmarks.statistics.curves import SMALLEST_GROUP
+from periop.releases.release import Release
 
 CONDITIONS = {"has_hypertension": "Hypertension", "has_diabetes": "Diabetes", "has_heart_failure": "Heart failure"}
 MEASURES = {

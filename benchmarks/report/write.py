@@ -10,7 +10,6 @@ from urllib.parse import quote
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from periop.benchmarks.release import Release, latest_releases
 from periop.benchmarks.report.blocks import Group, Table, shown
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.benchmarks.report.cohort import cohort_section
@@ -20,6 +19,7 @@ from periop.benchmarks.report.leakage import leakage_section
 from periop.benchmarks.report.tripod import tripod_section
 from periop.errors import PeriopError
 from periop.files import lock, private_folder, remove, write_text
+from periop.releases.release import Release, latest_releases
 from periop.sources.schema import SOURCE_NAMES
 
 MOST_ROWS_SHOWN = 80

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from periop.benchmarks import draft
-from periop.benchmarks.build import build_release
 from periop.cohorts.spec import load_specs
+from periop.releases import draft
+from periop.releases.build import build_release
 from periop.sources.staging import stage
 
 

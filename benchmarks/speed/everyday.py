@@ -14,7 +14,7 @@ import typer
 
 from periop.benchmarks.speed.measure import GIB, PERIOP, Command, Usage, measure
 from periop.benchmarks.speed.python_steps import AUDITED, COHORT, PREDICTIONS
-from periop.benchmarks.zoo import models_for
+from periop.benchmarks.training.zoo import models_for
 from periop.cohorts.spec import load_specs
 
 GROWTH = 10

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import typer
 
-from periop.benchmarks.layout import staging_folder
+from periop.releases.layout import staging_folder
 
 COHORT = "dpwm_mimic"
 PREDICTIONS = "by_age.csv"
@@ -23,7 +23,7 @@ def stage_recordings() -> None:
 
 @app.command()
 def load() -> None:
-    from periop.benchmarks.release import load
+    from periop.releases.release import load
 
     train = load(COHORT).train
     print(len(train.samples), len(train.features), len(train.events))
@@ -34,7 +34,7 @@ def predict() -> None:
     """A user's own model, which `score` reads."""
     import polars as pl
 
-    from periop.benchmarks.release import load
+    from periop.releases.release import load
 
     load(COHORT).test.features.select("sample_id", any_complication=pl.col("age") / 150).write_csv(PREDICTIONS)
 
@@ -42,7 +42,7 @@ def predict() -> None:
 @app.command()
 def score() -> None:
     from periop.benchmarks.evaluation.score import score
-    from periop.benchmarks.release import load
+    from periop.releases.release import load
 
     score(load(COHORT), PREDICTIONS, name="from_python")
 
@@ -59,9 +59,9 @@ def audit() -> None:
 @app.command()
 def fit(cohort: str, model: str) -> None:
     """The first fit and its check, under the quick profile. How many more a run makes depends on the cohort's size."""
-    from periop.benchmarks.release import load
     from periop.benchmarks.training.job import Job
     from periop.benchmarks.training.task import run_task
+    from periop.releases.release import load
 
     job = Job(load(cohort), model, "quick", "cpu", Path("fits"))
     run_task(job, job.tasks()[0])

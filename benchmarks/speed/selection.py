@@ -7,7 +7,7 @@ from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LogisticRegression
 from xgboost import XGBClassifier
 
-from periop.benchmarks.zoo import recipe_of
+from periop.benchmarks.training.zoo import recipe_of
 from periop.models.interface import Floats, Layout, Runtime
 from periop.models.pop import Pop, PopLogistic, PopTrees
 from periop.models.scoring import sigmoid

@@ -8,13 +8,13 @@ import numpy as np
 import torch
 import typer
 
-from periop.benchmarks.recipe import Settings
-from periop.benchmarks.release import open_release
-from periop.benchmarks.zoo import recipe_of
+from periop.benchmarks.training.recipe import Settings
+from periop.benchmarks.training.zoo import recipe_of
 from periop.features.token_encoder import SequenceEncoder
 from periop.models.interface import Arrays, Layout, Runtime, take
 from periop.models.token_transformer import TokenTransformer
 from periop.models.training import NeuralModel
+from periop.releases.release import open_release
 from periop.warehouse import threads
 
 PADDED_LENGTH = 2048

@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from periop.benchmarks.recipe import Profile
+from periop.benchmarks.training.recipe import Profile
+from periop.benchmarks.training.zoo import recipe_of
 from periop.benchmarks.whatif.simulation import ROLLOUTS
-from periop.benchmarks.zoo import recipe_of
 from periop.features.trajectory_encoder import TrajectoryEncoder
 from periop.models.dpwm import Dpwm
 from periop.models.interface import Arrays, Dataset, Layout, Runtime

@@ -8,9 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from periop.benchmarks.release import Release, Split
 from periop.features.inputs import Inputs
 from periop.models.interface import Floats
+from periop.releases.release import Release, Split
 
 Rows = NDArray[np.integer]
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from periop.benchmarks.recipe import Profile, Recipe, Settings
 from periop.benchmarks.training.calibration import Calibration, calibrate
 from periop.benchmarks.training.examples import Examples, Roles, Target, unlearnable
 from periop.benchmarks.training.fitted import Description, Fitted, Trial, new_model
+from periop.benchmarks.training.recipe import Profile, Recipe, Settings
 from periop.benchmarks.training.tuning import search
 from periop.errors import PeriopError
 from periop.features.encoder import Encoder

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from periop.benchmarks.recipe import Settings
 from periop.benchmarks.training.calibration import Calibration
 from periop.benchmarks.training.examples import Target
+from periop.benchmarks.training.recipe import Settings
 from periop.errors import PeriopError
 from periop.features.encoder import Encoder
 from periop.features.inputs import Inputs

@@ -9,15 +9,15 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import EVENTS_TO_LEAD, FEWEST_EVENTS
-from periop.benchmarks.layout import scores_folder
-from periop.benchmarks.recipe import Profile, Recipe
-from periop.benchmarks.release import Release
 from periop.benchmarks.training.examples import Examples, Roles, Target, targets_of
 from periop.benchmarks.training.fitted import is_network
+from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.tuning import TRIALS
-from periop.benchmarks.zoo import recipe_of, scored_name
+from periop.benchmarks.training.zoo import recipe_of, scored_name
 from periop.errors import PeriopError
 from periop.files import code_fingerprint, fingerprint
+from periop.releases.layout import scores_folder
+from periop.releases.release import Release
 
 Design = Literal["auto", "cross_validation"]
 

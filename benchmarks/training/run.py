@@ -6,16 +6,16 @@ from pathlib import Path
 
 import polars as pl
 
-from periop.benchmarks.blocking import CheckFailed
 from periop.benchmarks.explanations.tables import write_importance
-from periop.benchmarks.layout import output_folder, scores_folder
-from periop.benchmarks.recipe import Profile, Recipe
-from periop.benchmarks.release import Release
 from periop.benchmarks.training.check import result_of
 from periop.benchmarks.training.job import Design, Job, Task
+from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.task import COLUMNS, Outcome, run_task
 from periop.files import written_aside
 from periop.leakage.result import CheckResult
+from periop.releases.blocking import CheckFailed
+from periop.releases.layout import output_folder, scores_folder
+from periop.releases.release import Release
 
 
 def train(

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from periop.benchmarks.layout import output_folder, scores_folder
-from periop.benchmarks.release import Release
 from periop.benchmarks.training.fitted import Fitted, read_model
-from periop.benchmarks.zoo import recipes, scored_name
+from periop.benchmarks.training.zoo import recipes, scored_name
 from periop.errors import PeriopError
+from periop.releases.layout import output_folder, scores_folder
+from periop.releases.release import Release
 
 
 def load_model(

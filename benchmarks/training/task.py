@@ -8,13 +8,13 @@ import polars as pl
 import pyarrow.parquet as pq
 from pydantic import BaseModel, ValidationError
 
-from periop.benchmarks.recipe import Settings
 from periop.benchmarks.training.check import moved_steps
 from periop.benchmarks.training.examples import Examples, Roles, unlearnable
 from periop.benchmarks.training.fit import CannotFit, Method, fit
 from periop.benchmarks.training.fitted import PREDICTED, Fitted
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.out_of_bag import DRAWS, out_of_bag
+from periop.benchmarks.training.recipe import Settings
 from periop.benchmarks.training.transfer import shared_inputs
 from periop.files import lock, private_folder, remove, written_aside
 from periop.models.interface import Runtime

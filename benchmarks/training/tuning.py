@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from periop.benchmarks.recipe import Range, Settings
+from periop.benchmarks.training.recipe import Range, Settings
 
 TRIALS = {"quick": 1, "paper": 20}
 RANDOM_TRIALS = 6  # before the sampler starts to use what it has seen

@@ -8,16 +8,16 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
-from periop.benchmarks.recipe import Profile, Settings
-from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.bootstrap import Floats, Resamples, intervals
 from periop.benchmarks.statistics.metrics import ranking
 from periop.benchmarks.training.fitted import Description, read_model
 from periop.benchmarks.training.job import Job, Task
+from periop.benchmarks.training.recipe import Profile, Settings
 from periop.benchmarks.training.task import run_task
 from periop.benchmarks.whatif.tables import saved_fits, write_table
 from periop.errors import PeriopError
 from periop.models.training import NeuralModel
+from periop.releases.release import Release
 
 ABLATIONS: dict[str, Settings] = {
     "dpwm_without_dynamics": {"dynamics": False},

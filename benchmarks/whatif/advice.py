@@ -8,8 +8,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.layout import output_folder
-from periop.benchmarks.release import Release
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.saved import load_model
 from periop.benchmarks.whatif.decision import known_at
@@ -18,6 +16,8 @@ from periop.benchmarks.whatif.simulation import BURDEN, ROLLOUTS, Simulation, wi
 from periop.benchmarks.whatif.support import Support
 from periop.benchmarks.whatif.trajectories import trajectories
 from periop.errors import PeriopError
+from periop.releases.layout import output_folder
+from periop.releases.release import Release
 
 DISCLAIMER = (
     "This is a research simulation from observational data, not clinical advice. "

@@ -8,18 +8,18 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from periop.benchmarks.recipe import Profile
-from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.bootstrap import Flags, Resamples, intervals, ratio
 from periop.benchmarks.statistics.metrics import weighted_sums
 from periop.benchmarks.training.fitted import read_model
 from periop.benchmarks.training.job import Job
+from periop.benchmarks.training.recipe import Profile
 from periop.benchmarks.whatif.advice import has_actions, risk_column
 from periop.benchmarks.whatif.decision import known_at
 from periop.benchmarks.whatif.plans import single_actions
 from periop.benchmarks.whatif.simulation import Simulation
 from periop.benchmarks.whatif.support import FEWEST_REFERENCES, Support
 from periop.benchmarks.whatif.tables import saved_fits, write_table
+from periop.releases.release import Release
 
 OUTCOME = "any_complication"
 COLUMNS = {"outcome": pl.String, "received": pl.String, "model": pl.String, "match": pl.String, "n": pl.Int64}

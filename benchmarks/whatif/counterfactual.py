@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.build import build_release
-from periop.benchmarks.release import Release
 from periop.benchmarks.training.job import Job
 from periop.benchmarks.whatif.estimators import Study
 from periop.benchmarks.whatif.tables import write_table
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError, explain
 from periop.models.interface import Floats
+from periop.releases.build import build_release
+from periop.releases.release import Release
 from periop.sources.staging import stage
 from periop.sources.synthetic.hospital import write_hospital
 from periop.sources.synthetic.treatments import DECISION_HOUR, TREATMENTS

@@ -7,20 +7,20 @@ import numpy as np
 from sklearn.neural_network import MLPRegressor
 from xgboost import XGBClassifier
 
-from periop.benchmarks.recipe import Recipe
-from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.bootstrap import Flags, Integers
 from periop.benchmarks.statistics.delong import Z_95
 from periop.benchmarks.training.examples import Examples, Roles, targets_of
 from periop.benchmarks.training.fit import Method, fit
+from periop.benchmarks.training.recipe import Recipe
+from periop.benchmarks.training.zoo import recipe_of
 from periop.benchmarks.whatif.advice import risk_column
 from periop.benchmarks.whatif.decision import known_at
 from periop.benchmarks.whatif.plans import Plan
 from periop.benchmarks.whatif.simulation import Simulation, with_interval
-from periop.benchmarks.zoo import recipe_of
 from periop.features.inputs import Inputs
 from periop.features.trajectory_encoder import TrajectoryEncoder
 from periop.models.interface import Arrays, Floats, Runtime
+from periop.releases.release import Release
 from periop.warehouse import threads
 
 TREES = {"n_estimators": 200, "max_depth": 3, "learning_rate": 0.05, "min_child_weight": 5, "max_bin": 32}

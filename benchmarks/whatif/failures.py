@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.release import Release
 from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, Resamples, Statistic, intervals, ratio
 from periop.benchmarks.statistics.metrics import weighted_sums
 from periop.benchmarks.whatif.tables import dpwm_predictions, write_table
+from periop.releases.release import Release
 
 KEY_LABS = ("albumin_last", "creatinine_last", "haemoglobin_last")
 RARE = 0.02

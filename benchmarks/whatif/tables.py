@@ -5,11 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
-from periop.benchmarks.layout import scores_folder
-from periop.benchmarks.release import Release
 from periop.benchmarks.training.job import Job, Task
 from periop.errors import PeriopError
 from periop.files import written_aside
+from periop.releases.layout import scores_folder
+from periop.releases.release import Release
 
 
 def dpwm_predictions(release: Release, out: Path) -> Path:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import dagster as dg
 
-from periop.benchmarks.markdown import table
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures, transfer_release
 from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
+from periop.releases.markdown import table
 
 Experiment = Callable[[Settings, str], list[Path]]
 

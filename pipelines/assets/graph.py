@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from periop.benchmarks.zoo import models_for
+from periop.benchmarks.training.zoo import models_for
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.experiments import experiment_assets
 from periop.pipelines.assets.releases import release_assets

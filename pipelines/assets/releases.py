@@ -5,14 +5,14 @@ from functools import partial
 
 import dagster as dg
 
-from periop.benchmarks.blocking import CheckFailed
-from periop.benchmarks.build import Build
-from periop.benchmarks.card import attrition_table, label_table
-from periop.benchmarks.markdown import table
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.sources import staged_key
 from periop.pipelines.assets.wiring import check_results, key, plain_failures
 from periop.pipelines.settings import Settings
+from periop.releases.blocking import CheckFailed
+from periop.releases.build import Build
+from periop.releases.card import attrition_table, label_table
+from periop.releases.markdown import table
 
 CHECKS = {
     "schema_contract": "Columns have their promised types and each sample has one row (Great Expectations).",

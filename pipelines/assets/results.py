@@ -4,11 +4,11 @@ import base64
 
 import dagster as dg
 
-from periop.benchmarks.layout import scores_folder
-from periop.benchmarks.markdown import table, text
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures
 from periop.pipelines.settings import Settings
+from periop.releases.layout import scores_folder
+from periop.releases.markdown import table, text
 
 
 def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:

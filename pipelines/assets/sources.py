@@ -2,10 +2,10 @@
 
 import dagster as dg
 
-from periop.benchmarks.markdown import table
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import plain_failures
 from periop.pipelines.settings import Settings
+from periop.releases.markdown import table
 from periop.sources.schema import SOURCE_NAMES, Source
 
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
-from periop.benchmarks.blocking import CheckFailed
 from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import check_results, checked_release, key, plain_failures, transfer_release
 from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
+from periop.releases.blocking import CheckFailed
 
 if TYPE_CHECKING:
-    from periop.benchmarks.release import Release
     from periop.benchmarks.training.job import Job
+    from periop.releases.release import Release
 
 CHECK = "fitted_on_training"
 

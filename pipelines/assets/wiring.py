@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import dagster as dg
 
-from periop.benchmarks.release import Release, open_release
 from periop.errors import PeriopError, explain
 from periop.leakage.result import CheckResult
 from periop.pipelines.run import DEVELOPMENT, EXTERNAL
 from periop.pipelines.settings import Settings
+from periop.releases.release import Release, open_release
 
 
 def key(cohort: str, step: str) -> dg.AssetKey:

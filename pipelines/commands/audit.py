@@ -24,10 +24,10 @@ def audit(
 
     Example: periop audit examples/audit/leaky.sql dpwm_mimic
     """
-    from periop.benchmarks.layout import work_folder
     from periop.files import private_folder
     from periop.leakage import audit as auditing
     from periop.pipelines.run import Run
+    from periop.releases.layout import work_folder
 
     run = Run(mimic=mimic, eicu=eicu, vitaldb=vitaldb, out=out, cohorts=cohorts)
     spec = run.spec(cohort)

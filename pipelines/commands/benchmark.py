@@ -50,15 +50,15 @@ def benchmark(
     Example: periop benchmark dpwm_vitaldb --vitaldb data/vitaldb --models xgboost,dnn
     """
     from periop.benchmarks.evaluation.evaluate import evaluate
-    from periop.benchmarks.layout import scores_folder
-    from periop.benchmarks.release import open_release
-    from periop.benchmarks.zoo import recipe_of
+    from periop.benchmarks.training.zoo import recipe_of
     from periop.pipelines.assets.graph import benchmark_assets
     from periop.pipelines.cluster.broker import broker_url, require_celery
     from periop.pipelines.execution import materialise
     from periop.pipelines.leaderboard import leaderboard
     from periop.pipelines.run import DEVELOPMENT, EXTERNAL, Run
     from periop.pipelines.settings import Settings
+    from periop.releases.layout import scores_folder
+    from periop.releases.release import open_release
 
     if distributed:
         require_celery()

@@ -9,8 +9,8 @@ from periop.pipelines.commands.options import CohortNames, Cohorts, Eicu, Mimic,
 from periop.pipelines.process import defer_import
 
 if TYPE_CHECKING:
-    from periop.benchmarks.build import Build
     from periop.pipelines.run import Run
+    from periop.releases.build import Build
 
 
 def build(
@@ -39,7 +39,7 @@ def build(
 
 
 def publish(builds: list[Build]) -> None:
-    from periop.benchmarks.many_builds import STEPS, publish_all
+    from periop.releases.many_builds import STEPS, publish_all
 
     defer_import("scipy.stats")  # a third of the time that Great Expectations takes to load, for tests that go unused
     done = set()
@@ -70,7 +70,7 @@ def plan(run: Run, names: list[str] | None) -> list[Build]:
 
 
 def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
-    from periop.benchmarks.manifest import read_manifest
+    from periop.releases.manifest import read_manifest
 
     rows, notes = [], []
     for each in builds:

@@ -18,8 +18,8 @@ def diff(
 
     Example: periop diff out/releases/vr_pred/5f2c9a1b7e04 their_manifest.json
     """
-    from periop.benchmarks.difference import differences, parting_step
-    from periop.benchmarks.manifest import read_manifest
+    from periop.releases.difference import differences, parting_step
+    from periop.releases.manifest import read_manifest
 
     first, second = read_manifest(a), read_manifest(b)
     found = differences(first, second)

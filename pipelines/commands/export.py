@@ -17,9 +17,9 @@ def export(
 
     Example: periop export vr_pred vr_pred_meds
     """
-    from periop.benchmarks.layout import output_folder
-    from periop.benchmarks.meds_export import export_meds
-    from periop.benchmarks.release import load
+    from periop.releases.layout import output_folder
+    from periop.releases.meds_export import export_meds
+    from periop.releases.release import load
 
     opened = load(release, out or "out", protocol)
     export_meds(opened, folder, output_folder(opened, out))

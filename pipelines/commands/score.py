@@ -30,10 +30,10 @@ def score(
     Example: periop score dpwm_vitaldb my_forest.csv
     """
     from periop.benchmarks.evaluation import score as scoring
-    from periop.benchmarks.layout import output_folder, scores_folder
-    from periop.benchmarks.release import load
     from periop.benchmarks.report.chapter import Chapter
     from periop.benchmarks.report.write import write_report
+    from periop.releases.layout import output_folder, scores_folder
+    from periop.releases.release import load
 
     opened = load(release, out or "out", protocol)
     out = output_folder(opened, out)

@@ -11,9 +11,9 @@ def verify(
 
     Example: periop verify out/releases/vr_pred/5f2c9a1b7e04
     """
-    from periop.benchmarks import verification
-    from periop.benchmarks.blocking import block_on_failure
-    from periop.benchmarks.release import load
+    from periop.releases import verification
+    from periop.releases.blocking import block_on_failure
+    from periop.releases.release import load
 
     opened = load(release, out or "out", protocol)
     expected = opened.manifest.spec.expected_failures

@@ -43,9 +43,9 @@ def whatif(
 
     Example: periop whatif dpwm_mimic --plan start/beta_blocker --plan physiotherapy+nutrition
     """
-    from periop.benchmarks.layout import output_folder, scores_folder
-    from periop.benchmarks.release import load
     from periop.benchmarks.whatif import advice
+    from periop.releases.layout import output_folder, scores_folder
+    from periop.releases.release import load
 
     opened = load(release, out or "out", protocol)
     out = output_folder(opened, out)

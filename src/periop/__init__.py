@@ -13,9 +13,9 @@ _PUBLIC = {
     "audit": "periop.leakage.audit",
     "explain": "periop.benchmarks.explanations.patient",
     "load_model": "periop.benchmarks.training.saved",
-    "load": "periop.benchmarks.release",
+    "load": "periop.releases.release",
     "score": "periop.benchmarks.evaluation.score",
-    "verify": "periop.benchmarks.verification",
+    "verify": "periop.releases.verification",
     "whatif": "periop.benchmarks.whatif.advice",
 }
 

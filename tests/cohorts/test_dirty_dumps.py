@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from periop.benchmarks.build import build_release
+from periop.releases.build import build_release
 from periop.sources.staging import stage
 from periop.warehouse import connect, run_sql, write_parquet
 from tests.cohorts.patients import SPECS

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from periop.benchmarks.build import build_release
 from periop.cohorts.spec import CohortSpec, load_specs
 from periop.errors import PeriopError
+from periop.releases.build import build_release
 from periop.sources.staging import stage
 from tests.cohorts.patients import Built, admission, at, death_in_hospital, diagnosis, procedure
 

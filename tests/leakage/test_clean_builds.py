@@ -3,9 +3,9 @@
 import pytest
 
 import periop
-from periop.benchmarks.build import build_release
 from periop.cohorts.spec import load_specs
 from periop.pipelines.run import Run
+from periop.releases.build import build_release
 from periop.sources.staging import stage
 
 SPECS = load_specs()

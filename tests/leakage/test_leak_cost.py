@@ -5,9 +5,9 @@ import pytest
 from periop.benchmarks.leak_cost.measure import measure_leak_cost
 from periop.benchmarks.leak_cost.risks import OutOfFold, paired_changes
 from periop.benchmarks.leak_cost.variants import variants
-from periop.benchmarks.release import latest_releases
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
+from periop.releases.release import latest_releases
 from periop.sources.staging import stage
 
 SPECS = load_specs()

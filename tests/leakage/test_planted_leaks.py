@@ -6,10 +6,10 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from periop.benchmarks.blocking import CheckFailed
-from periop.benchmarks.build import build_release
-from periop.benchmarks.layout import releases_folder
 from periop.cohorts.spec import load_specs
+from periop.releases.blocking import CheckFailed
+from periop.releases.build import build_release
+from periop.releases.layout import releases_folder
 from periop.sources.staging import stage
 
 ROOT = Path(__file__).parents[2]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import great_expectations  # noqa: F401
 
-import periop.benchmarks.draft
+import periop.releases.draft
 import periop.sources.readers.table_writer  # noqa: F401
 from periop.pipelines.run import Run
 

@@ -5,9 +5,9 @@ import sys
 import polars as pl
 import pytest
 
-from periop.benchmarks.draft import Draft
-from periop.benchmarks.release import load
 from periop.pipelines.cli import PANELS
+from periop.releases.draft import Draft
+from periop.releases.release import load
 from tests.commands import periop
 
 

@@ -10,11 +10,11 @@ import polars as pl
 import pytest
 
 from periop import files
-from periop.benchmarks import build as build_module
-from periop.benchmarks.release import load
-from periop.benchmarks.release_files import hash_outputs
 from periop.errors import PeriopError
 from periop.pipelines.run import Run
+from periop.releases import build as build_module
+from periop.releases.release import load
+from periop.releases.release_files import hash_outputs
 
 PERIOP = Path(sys.executable).with_name("periop")
 COHORT = "pop_vitaldb"

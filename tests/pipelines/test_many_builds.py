@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from periop.benchmarks import draft
-from periop.benchmarks.release import load
+from periop.releases import draft
+from periop.releases.release import load
 from periop.warehouse import OutOfMemory, connect
 from tests.commands import periop
 

@@ -13,8 +13,8 @@ import psutil
 import pytest
 from celery import Celery
 
-from periop.benchmarks.release import load
 from periop.pipelines.cluster.broker import broker_file, broker_url
+from periop.releases.release import load
 from tests.commands import periop
 
 pytestmark = pytest.mark.skipif(not shutil.which("redis-server"), reason="redis-server is not installed")

@@ -1,0 +1,33 @@
+"""Every model by name. The recipes are data, in recipes/*.yaml, so listing them imports no model."""
+
+from functools import cache
+from pathlib import Path
+
+from periop.benchmarks.training.recipe import Recipe
+from periop.cohorts.spec import CohortSpec
+from periop.errors import PeriopError
+from periop.features.sets import FEATURE_SETS
+from periop.files import read_yaml
+
+
+@cache
+def recipes() -> dict[str, Recipe]:
+    files = sorted(Path(__file__).with_name("recipes").glob("*.yaml"))
+    return {name: Recipe.model_validate(fields) for file in files for name, fields in read_yaml(file).items()}
+
+
+def recipe_of(name: str) -> Recipe:
+    if name not in recipes():
+        raise PeriopError(f"There is no model named {name!r}. Choose from: {', '.join(recipes())}.")
+    return recipes()[name]
+
+
+def models_for(spec: CohortSpec) -> list[str]:
+    """The models that a cohort trains by default: none if it is descriptive or an external test."""
+    return [name for name, recipe in recipes().items() if spec.role == "train" and spec.family in recipe.families]
+
+
+def scored_name(model: str, recipe: Recipe, features: list[str]) -> str:
+    """A clinical score that a release has only a stand-in for is scored as `<model>_proxy`."""
+    read = [name for name in FEATURE_SETS.get(recipe.encoder.settings.get("feature_set", ""), []) if name in features]
+    return f"{model}_proxy" if read and all("proxy" in name for name in read) else model

@@ -1,0 +1,1 @@
+"""Building, checking, publishing, loading, verifying, comparing and exporting a release."""

@@ -1,0 +1,46 @@
+"""The dataset card: a release's README.md, written from its manifest alone."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined, Template
+
+from periop.cohorts.summary import Step
+from periop.releases.manifest import Manifest
+from periop.releases.markdown import table, text
+
+TEMPLATE = Path(__file__).with_name("card.md.jinja")
+
+
+def write_card(manifest: Manifest, file: Path) -> None:
+    card = _template().render(dict(manifest), manifest=manifest)
+    file.write_text(re.sub(r"\n{3,}", "\n\n", card) + "\n", encoding="utf-8", newline="\n")
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
+    environment.filters["text"] = text
+    environment.globals |= {"table": table, "share": share, "attrition": attrition_table, "labels": label_table}
+    return environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
+
+
+def attrition_table(steps: Iterable[Step]) -> str:
+    return table(["Criterion", "Removed", "Samples left", "Patients left"], [dict(step).values() for step in steps])
+
+
+def label_table(manifest: Manifest) -> str:
+    """Per label and split: events among the samples whose label is known."""
+    cells: dict[str, list[object]] = {name: [name] for name in manifest.labels}
+    for count in manifest.profile.labels:
+        known = f"{count.known:,} known"
+        if count.events is not None:
+            known = f"{count.events:,} of {count.known:,} ({share(count.events, count.known)})"
+        cells[count.label].append(known + (f", {count.unknown:,} unknown" if count.unknown else ""))
+    return table(["Label", *manifest.splits], cells.values())
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else "n/a"

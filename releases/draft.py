@@ -1,0 +1,132 @@
+"""The files of a release before it is checked: how each is written, and how they are sealed."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from periop.cohorts.build import build_cohort
+from periop.cohorts.spec import CohortSpec
+from periop.cohorts.summary import CohortSummary
+from periop.errors import PeriopError
+from periop.features.table import create_features
+from periop.features.visibility import create_visible_events
+from periop.files import remove
+from periop.leakage.checks import raw_checks, release_checks
+from periop.leakage.result import CheckResult
+from periop.releases.blocking import block_on_failure
+from periop.releases.card import write_card
+from periop.releases.contracts import contract_checks
+from periop.releases.manifest import FORMAT_VERSION, Finding, Manifest, Profile, version_of
+from periop.releases.profile import profile_of
+from periop.releases.release_files import attach_release, hash_outputs, write_by_split
+from periop.sources.concepts.descriptions import describe_codes
+from periop.sources.events import create_events, data_quality
+from periop.sources.staging import Staged
+from periop.warehouse import Connection, attach_parquet, connect, count_rows, write_parquet
+
+SAMPLE_COLUMNS = "sample_id, subject_id, encounter_id, prediction_time, COLUMNS('^(label|group)_')"
+
+
+@dataclass(frozen=True)
+class Draft:
+    spec: CohortSpec
+    staged: Staged
+    folder: Path
+    share: float
+
+    @property
+    def tables(self) -> Path:
+        """What will become the release."""
+        return self.folder / "tables"
+
+    @property
+    def whole_samples(self) -> Path:
+        """The samples with the columns that only the build needs: split, timeline and declared exceptions."""
+        return self.folder / "samples.parquet"
+
+    def write_cohort(self) -> CohortSummary:
+        with connect(self.folder, self.share) as db:
+            summary = build_cohort(db, self.spec, self.staged)
+            self.tables.mkdir(exist_ok=True)
+            write_parquet(db, "FROM samples ORDER BY sample_id", self.whole_samples)
+            write_parquet(db, "FROM folds ORDER BY repeat, fold, sample_id", self.tables / "folds.parquet")
+            self._write(db, "samples", f"SELECT {SAMPLE_COLUMNS} FROM samples", "sample_id")
+            self._write(db, "outcomes", "FROM outcomes", "sample_id, label")
+        return summary
+
+    def write_events(self) -> tuple[int, list[Finding]]:
+        with connect(self.folder, self.share) as db:
+            self.staged.attach(db)
+            attach_parquet(db, "samples", self.whole_samples)
+            db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
+            create_events(db, self.spec.source, self.spec.settings.timing)
+            create_visible_events(db, self.spec.settings.window)
+            self._write(db, "events", "FROM visible_events", "sample_id, time NULLS FIRST, available_at, code, value")
+            describe_codes(db, self.spec.source, "visible_events").write_parquet(self.tables / "codes.parquet")
+            return count_rows(db, "visible_events"), [Finding(**row) for row in data_quality(db).to_dicts()]
+
+    def write_features(self) -> int:
+        with connect(self.folder, self.share) as db:  # without the raw tables, and without the labels
+            attach_parquet(db, "visible_events", *self.tables.glob("*/events.parquet"))
+            attach_parquet(db, "labelled", self.whole_samples)
+            db.execute("CREATE TABLE samples AS SELECT sample_id, prediction_time FROM labelled; DROP VIEW labelled")
+            create_features(db, self.spec.source)
+            db.execute("DROP TABLE samples")
+            attach_parquet(db, "samples", self.whole_samples)
+            self._write(db, "features", "FROM features", "sample_id")
+            return len(db.table("features").columns) - 1
+
+    def seal(self, summary: CohortSummary, findings: list[Finding]) -> Manifest:
+        """Check the very files that will be published. If they pass, add the manifest and the card."""
+        spec = self.spec
+        with ThreadPoolExecutor(1) as pool:  # one half is mostly Python and the other SQL, so they run side by side
+            inspection = pool.submit(self._inspect_tables)
+            against_dump = self._check_against_dump()
+            within_tables, profile = inspection.result()
+        checks = within_tables + against_dump
+        block_on_failure(spec.name, checks, spec.expected_failures)
+        unnamed = Manifest(
+            format_version=FORMAT_VERSION,
+            periop_version=version("periop"),
+            cohort=spec.name,
+            version="",
+            protocol=spec.protocol,
+            synthetic=self.staged.synthetic,
+            spec=spec,
+            inputs=self.staged.inputs,
+            input_notes=self.staged.notes,
+            outputs=hash_outputs(self.tables),
+            summary=summary,
+            profile=profile,
+            findings=findings,
+            checks=checks,
+        )
+        manifest = unnamed.model_copy(update={"version": version_of(unnamed.model_dump(mode="json"))})
+        (self.tables / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+        write_card(manifest, self.tables / "README.md")
+        return manifest
+
+    def move_to(self, target: Path) -> None:
+        """Publish in one rename. A release that is already there has the same content, and stays as it is."""
+        if not target.exists():
+            target.parent.mkdir(exist_ok=True)
+            self.tables.rename(target)
+        elif hash_outputs(target) != hash_outputs(self.tables):
+            raise PeriopError(f"{target} was changed after it was published. Move it away and build again.")
+        remove(self.folder)
+
+    def _inspect_tables(self) -> tuple[list[CheckResult], Profile]:
+        with connect(self.folder, self.share) as db:
+            attach_release(db, self.tables)
+            return [*contract_checks(db, self.spec), *release_checks(db, self.spec)], profile_of(db, self.spec)
+
+    def _check_against_dump(self) -> list[CheckResult]:
+        with connect(self.folder, self.share) as db:
+            attach_release(db, self.tables)
+            attach_parquet(db, "samples", self.whole_samples)
+            return raw_checks(db, self.spec, self.staged)
+
+    def _write(self, db: Connection, table: str, query: str, order: str) -> None:
+        splits = ["all"] if self.spec.role == "descriptive" else ["train", "validation", "test"]
+        write_by_split(db, query, order, {split: self.tables / split / f"{table}.parquet" for split in splits})

@@ -1,0 +1,47 @@
+"""Where things lie under an output folder."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from periop.releases.release import Release
+
+
+def output_folder(release: Release, out: str | Path | None) -> Path:
+    """Where the models and scores of a release are: `out`, or else the folder that it was built in, or else ./out."""
+    if out:
+        return Path(out)
+    homes = (path.parents[2] for path in (release.path, release.path.resolve()) if path.match("releases/*/*"))
+    return next(homes, Path("out"))
+
+
+def releases_folder(out: Path, cohort: str) -> Path:
+    return out / "releases" / cohort
+
+
+def latest_pointer(out: Path, cohort: str, protocol: str, synthetic: bool) -> Path:
+    """The file that names the version built last. Synthetic builds have their own, so they never hide real ones."""
+    return releases_folder(out, cohort) / f".latest-{protocol}{'-synthetic' if synthetic else ''}"
+
+
+def scores_folder(out: Path, release: Release) -> Path:
+    return out / "scores" / release.cohort / release.version
+
+
+def prediction_files(release: Release, out: Path) -> list[Path]:
+    return sorted((scores_folder(out, release) / "predictions").glob("[!.]*.parquet"))
+
+
+def staging_folder(out: Path) -> Path:
+    return out / "staged"
+
+
+def work_folder(out: Path) -> Path:
+    """Unchecked intermediate files and spilled memory. Safe to delete between runs."""
+    return out / "work"
+
+
+def synthetic_folder(out: Path) -> Path:
+    return out / "synthetic"

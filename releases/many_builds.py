@@ -1,0 +1,65 @@
+"""Building several cohorts, two at a time: one alone leaves cores idle while it plans a query or runs Python."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from importlib import import_module
+
+from periop.errors import PeriopError, explain
+from periop.releases.build import Build
+from periop.waiting import as_finished
+from periop.warehouse import MEMORY_PER_THREAD, OutOfMemory, memory_limit, threads
+
+STEPS: dict[str, Callable[[Build], object]] = {
+    "cohort": Build.cohort,
+    "events": Build.events,
+    "features": Build.features,
+    "release": Build.publish,
+}
+LOADED_ON_FIRST_USE = ("periop.releases.draft", "pandas")
+
+OnStep = Callable[[str, float], object]
+
+
+def publish_all(builds: Sequence[Build], on_step: OnStep) -> None:
+    """A cohort that fails does not stop the others. `on_step` is told each finished step's name and seconds.
+
+    Ctrl-C is passed on at once, while the steps that have begun still run.
+    """
+    for name in LOADED_ON_FIRST_USE:
+        import_module(name)  # two threads that import a package at once can each see half of it
+    at_once = max(min(2, len(builds), threads(), memory_limit() // MEMORY_PER_THREAD), 1)
+    errors = _attempt(builds, at_once, on_step)
+    for position, error in enumerate(errors):
+        if isinstance(error, OutOfMemory) and at_once > 1:  # alone, it has all the memory
+            [errors[position]] = _attempt([builds[position]], 1, on_step)
+    mistakes = {}
+    for error in filter(None, errors):
+        if not isinstance(error, PeriopError | OSError):
+            raise error
+        mistakes[explain(error)] = error
+    if mistakes:
+        raise PeriopError("\n".join(mistakes))
+
+
+def _attempt(builds: Sequence[Build], at_once: int, on_step: OnStep) -> list[BaseException | None]:
+    """What stopped each build, if anything. The last one left has all the threads and memory from its next step."""
+    unfinished = [*builds]
+
+    def publish(build: Build) -> None:
+        try:
+            for name, step in STEPS.items():
+                start = time.perf_counter()
+                step(replace(build, share=1 / min(at_once, len(unfinished))))
+                on_step(f"{build.spec.name}/{name}", time.perf_counter() - start)
+        finally:
+            unfinished.remove(build)
+
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        jobs = [pool.submit(publish, build) for build in builds]
+        errors = {job: job.exception() for job in as_finished(jobs)}
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return [errors[job] for job in jobs]

@@ -1,0 +1,198 @@
+"""Opening a published release."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from periop.errors import PeriopError
+from periop.features.inputs import Inputs
+from periop.releases.layout import latest_pointer, releases_folder
+from periop.releases.manifest import Manifest, read_manifest
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from periop.releases.torch_dataset import EventDataset
+
+
+@dataclass(frozen=True, repr=False)
+class Split:
+    """Some samples of a release. Every frame is sorted by `sample_id`."""
+
+    release: Release
+    stored_in: tuple[str, ...]
+    fold: tuple[int, int, str] | None = None  # repeat, fold, role
+
+    @cached_property
+    def samples(self) -> pl.DataFrame:
+        parts = (self._scan_one(name, "samples").with_columns(split=pl.lit(name)) for name in self.stored_in)
+        return pl.concat(parts).sort("sample_id").collect()
+
+    @cached_property
+    def features(self) -> pl.DataFrame:
+        return self._scan("features").collect()
+
+    @cached_property
+    def outcomes(self) -> pl.DataFrame:
+        return self._scan("outcomes").collect()
+
+    @cached_property
+    def events(self) -> pl.DataFrame:
+        return self._scan("events").collect()
+
+    def scan_events(self) -> pl.LazyFrame:
+        """The events without reading them, one stored split after another."""
+        return pl.concat(self._scan_one(name, "events") for name in self.stored_in)
+
+    def inputs(self) -> Inputs:
+        samples = self.samples.select("sample_id", "prediction_time")
+        return Inputs(samples, self.features, self.scan_events(), self.release.codes)
+
+    def with_label(self, label: str) -> pl.DataFrame:
+        """The samples whose label is known: the rows of `to_numpy` and `to_torch`, in order."""
+        if label not in self.release.manifest.labels:
+            held = ", ".join(self.release.manifest.labels)
+            raise PeriopError(f"{self.release.cohort} has no label {label!r}. It has: {held}.")
+        return self.samples.drop_nulls(f"label_{label}")
+
+    def to_numpy(self, label: str) -> tuple[NDArray[np.float32], NDArray[np.generic]]:
+        """`X, y` for scikit-learn, imputed, scaled and one-hot encoded by this split's training rows."""
+        from periop.features.table_encoder import TableEncoder
+
+        known = self.with_label(label)
+        rows = self.samples[f"label_{label}"].is_not_null().arg_true().to_numpy()
+        encoder = TableEncoder(scaled=True).fit(self.training().inputs())
+        return encoder.transform(self.inputs().take(rows))["table"], known[f"label_{label}"].to_numpy()
+
+    def to_torch(self, label: str) -> EventDataset:
+        """A PyTorch dataset of event sequences. Give its `collate` to the DataLoader."""
+        from periop.releases.torch_dataset import EventDataset
+
+        return EventDataset(self.with_label(label), label, self.scan_events(), self.training().scan_events())
+
+    def training(self) -> Split:
+        """The rows that anything applied to this split may be fitted on."""
+        return self.release.fold(*self.fold[:2])["train"] if self.fold else self.release.train
+
+    def __len__(self) -> int:
+        return self.samples.height
+
+    def __repr__(self) -> str:
+        return f"<Split of {self.release.cohort}: {len(self):,} samples>"
+
+    def _scan(self, table: str) -> pl.LazyFrame:
+        rows = pl.concat(self._scan_one(name, table) for name in self.stored_in)
+        return rows.sort("sample_id", maintain_order=True) if len(self.stored_in) > 1 else rows
+
+    def _scan_one(self, split: str, table: str) -> pl.LazyFrame:
+        rows = self.release.scan(f"{split}/{table}.parquet")
+        if not self.fold:
+            return rows
+        repeat, fold, role = self.fold
+        members = self.release.folds.filter(repeat=repeat, fold=fold, role=role)["sample_id"]
+        return rows.filter(pl.col("sample_id").is_in(members.implode()))
+
+
+@dataclass(frozen=True, repr=False)
+class Release:
+    path: Path
+    manifest: Manifest
+
+    @property
+    def cohort(self) -> str:
+        return self.manifest.cohort
+
+    @property
+    def version(self) -> str:
+        return self.manifest.version
+
+    @cached_property
+    def train(self) -> Split:
+        return self["train"]
+
+    @cached_property
+    def validation(self) -> Split:
+        return self["validation"]
+
+    @cached_property
+    def test(self) -> Split:
+        return self["test"]
+
+    @cached_property
+    def all(self) -> Split:
+        return Split(self, tuple(self.manifest.splits))
+
+    @cached_property
+    def folds(self) -> pl.DataFrame:
+        return self.scan("folds.parquet").collect()
+
+    @cached_property
+    def codes(self) -> pl.DataFrame:
+        return self.scan("codes.parquet").collect()
+
+    def fold(self, repeat: int, fold: int) -> dict[str, Split]:
+        """The `train`, `validation` and `test` rows of one fold."""
+        if self.folds.filter(repeat=repeat, fold=fold).is_empty():
+            raise PeriopError(f"{self.cohort} has no fold {fold} in repeat {repeat}. Its `folds` table lists them.")
+        return {role: Split(self, self.all.stored_in, (repeat, fold, role)) for role in ("train", "validation", "test")}
+
+    def scan(self, name: str) -> pl.LazyFrame:
+        if not (self.path / name).is_file():
+            raise PeriopError(f"{self.path / name} is missing. Copy or build the release again.")
+        return pl.scan_parquet(self.path / name, glob=False)
+
+    def __getitem__(self, split: str) -> Split:
+        if split == "all":
+            return self.all
+        if split not in self.manifest.splits:
+            raise PeriopError(f"{self.cohort} has no split {split!r}. It has: {', '.join(self.manifest.splits)}.")
+        return Split(self, (split,))
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(f"{split} {count:,}" for split, count in self.manifest.profile.samples.items())
+        return f"<Release {self.cohort} {self.version}: {sizes}>"
+
+
+def open_release(path: Path) -> Release:
+    return Release(path if path.is_dir() else path.parent, read_manifest(path))
+
+
+def load(cohort: str | Path, root: str | Path = "out", protocol: str = "strict", version: str | None = None) -> Release:
+    """Open a release, given its folder or its cohort's name.
+
+    By name it is `version`, or else the one built last under `root`, from real data if there is one.
+    """
+    if (Path(cohort) / "manifest.json").is_file() or len(Path(cohort).parts) > 1:
+        return open_release(Path(cohort))
+    folder = releases_folder(Path(root), str(cohort))
+    if version:
+        return open_release(folder / version)
+    for synthetic in (False, True):
+        if release := _latest(Path(root), str(cohort), protocol, synthetic):
+            return release
+    if versions := sorted(file.parent.name for file in folder.glob("*/manifest.json")):
+        raise PeriopError(
+            f"{folder} has no latest {protocol} release. Name one of its versions: {', '.join(versions)}."
+        )
+    raise PeriopError(f"There is no release in {folder}. Run `periop build {cohort}`, or name another output folder.")
+
+
+def latest_releases(out: Path) -> list[Release]:
+    """The release built last for each cohort and protocol, real before synthetic."""
+    cohorts = sorted(folder.name for folder in (out / "releases").glob("*/"))
+    kinds = [(protocol, synthetic) for synthetic in (False, True) for protocol in ("strict", "paper")]
+    return [release for kind in kinds for cohort in cohorts if (release := _latest(out, cohort, *kind))]
+
+
+def _latest(out: Path, cohort: str, protocol: str, synthetic: bool) -> Release | None:
+    pointer = latest_pointer(out, cohort, protocol, synthetic)
+    if not pointer.is_file():
+        return None
+    folder = pointer.with_name(pointer.read_text(encoding="utf-8").strip())
+    return open_release(folder) if folder.is_dir() else None

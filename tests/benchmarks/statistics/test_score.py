@@ -1,0 +1,108 @@
+import polars as pl
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from periop.benchmarks.evaluation.evaluate import evaluated
+from periop.benchmarks.evaluation.score import score
+from periop.errors import PeriopError
+from tests.benchmarks.statistics.releases import made_up_release, predicted, store
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    return made_up_release(tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="module")
+def mine(release):
+    return predicted(release).select("sample_id", death="prediction")
+
+
+def auroc_of(scores):
+    return scores.filter(metric="auroc")["value"].item()
+
+
+def first_is(value):
+    return lambda rows: rows.with_columns(death=pl.when(pl.col("sample_id") == 1200).then(value).otherwise("death"))
+
+
+WRITERS = {
+    "plain.csv": lambda rows, file: rows.reverse().write_csv(file),
+    "plain.parquet": lambda rows, file: rows.cast({"death": pl.Float32}).write_parquet(file),
+    "long.csv": lambda rows, file: rows.select("sample_id", label=pl.lit("death"), prediction="death").write_csv(file),
+    "pandas.csv.gz": lambda rows, file: rows.cast({"sample_id": pl.Float64}).to_pandas().to_csv(file),
+    "indexed.parquet": lambda rows, file: rows.sort("death").to_pandas().set_index("sample_id").to_parquet(file),
+    "excel.csv": lambda rows, file: rows.rename(str.upper).write_csv(file, separator=";", include_bom=True),
+    "extras.csv": lambda rows, file: rows.with_columns(label_death=1, remarks=pl.lit("a, b")).write_csv(file),
+    "known_only.csv": lambda rows, file: rows.head(190).write_csv(file),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_way_of_saving_gives_the_same_score(release, mine, tmp_path, name):
+    WRITERS[name](mine, tmp_path / name)
+    known = predicted(release).drop_nulls("truth")
+    scores = score(release, tmp_path / name, out=tmp_path)
+    assert auroc_of(scores) == pytest.approx(roc_auc_score(known["truth"], known["prediction"]))
+    assert scores["model", "profile"].unique().rows() == [(name.split(".")[0], "user")]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda rows: rows[2:], r"missing samples.*sample_id 1200, 1201\."),
+        (lambda rows: rows[8:], r"1204 and 3 more"),
+        (lambda rows: pl.concat([rows, rows[3]]), r"repeated samples: sample_id 1203\."),
+        (lambda rows: rows.with_columns(pl.col("sample_id").replace(1200, 7)), r"unknown samples: sample_id 7\."),
+        (lambda rows: rows.with_columns(pl.col("sample_id").replace(1200, 1000)), r"outside the test.*1000 \(train\)"),
+        (first_is(1.2), r"no probability: sample_id 1200 \(1\.2\)"),
+        (first_is(-0.1), r"no probability: sample_id 1200 \(-0\.1\)"),
+        (first_is(float("nan")), r"NaN\): sample_id 1200\."),
+        (first_is(None), r"empty cell.*sample_id 1200\."),
+        (first_is(float("inf")), r"line 2, column death: 'inf' is not a number"),
+        (lambda rows: rows.with_columns(death=pl.lit("12%")), r"line 2, column death: '12%' is not a number"),
+        (lambda rows: rows.with_columns(death=None), "missing samples"),
+        (lambda rows: rows.with_columns(daeth="death"), "column 'daeth' is unclear"),
+        (lambda rows: rows.with_columns(prediction="death"), "column 'death' is unclear"),
+        (lambda rows: rows.rename({"death": "label_death"}), "no column holds predictions"),
+        (lambda rows: rows.rename({"death": "prediction"}), "Name one with --label"),
+        (lambda rows: rows.rename({"sample_id": "id"}), "missing column sample_id"),
+        (lambda rows: rows.select("sample_id", label=pl.lit("x"), prediction="death"), "no label 'x'"),
+        (lambda rows: rows.rename({"death": "third_0"}), "third: missing samples"),
+        (lambda rows: rows.select("sample_id", stay=-pl.col("death")), "negative days"),
+        (lambda rows: rows.with_columns(fold=0), "their fold does not test"),
+        (lambda rows: rows.clear(), "has no rows"),
+    ],
+)
+def test_a_fault_is_refused_by_name_and_nothing_is_stored(release, mine, tmp_path, spoil, message):
+    spoil(mine).write_csv(tmp_path / "mine.csv")
+    with pytest.raises(PeriopError, match=message):
+        score(release, tmp_path / "mine.csv", out=tmp_path)
+    assert not (tmp_path / "scores").exists()
+
+
+@pytest.mark.parametrize("name", ["dnn", "../up", "two words"])
+def test_a_name_cannot_be_a_baselines_or_a_path(release, mine, tmp_path, name):
+    with pytest.raises(PeriopError, match="--name"):
+        score(release, mine, name, out=tmp_path)
+
+
+def test_a_frame_is_paired_with_each_baseline_in_its_design(tmp_path):
+    release = made_up_release(tmp_path)
+    store(release, "tested", predicted(release, noise=3))
+    store(release, "folded", predicted(release, design="cross_validation", noise=3))
+    score(release, predicted(release)["sample_id", "prediction"].to_pandas(), "a", label="death")
+    score(release, predicted(release, design="cross_validation")["sample_id", "fold", "prediction"], "b", label="death")
+    tests = evaluated(release, tmp_path)["comparisons"].filter(profile="user", metric="auroc")
+    assert tests["model", "baseline", "test"].rows() == [
+        ("a", "tested", "delong"),
+        ("b", "folded", "delong"),
+        ("b", "folded", "nadeau_bengio"),
+    ]
+
+
+def test_several_labels_and_classes_share_a_file_and_hard_calls_are_noted(release, tmp_path):
+    truth = {f"third_{level}": (pl.col("label_third") == level) * 1 for level in range(3)}
+    scores = score(release, release.test.samples.select("sample_id", stay="label_stay", **truth), out=tmp_path)
+    assert (auroc_of(scores), scores.filter(metric="mae")["value"].item()) == (1, 0)
+    assert "only 0 and 1" in scores.filter(metric="auroc")["note"].item()

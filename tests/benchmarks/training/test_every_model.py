@@ -1,0 +1,69 @@
+"""Every model of the zoo, on the synthetic hospital."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import periop
+from periop.benchmarks.training.check import moved_steps
+from periop.benchmarks.training.examples import Examples, Roles, targets_of
+from periop.benchmarks.training.fit import Method, fit
+from periop.benchmarks.training.fitted import read_model
+from periop.benchmarks.training.zoo import recipe_of, recipes
+from periop.models.scoring import mean_auroc
+
+SCORES = ["asa", "p_possum", "charlson", "sort"]
+LEARNED = [name for name in recipes() if name not in SCORES]
+
+
+def method_of(name, targets):
+    recipe = recipe_of(name)
+    if name == "ensemble":  # its spline basis of every feature is slow to fit
+        recipe = recipe.model_copy(update={"encoder": recipe.encoder.with_settings(feature_set="pop")})
+    return Method(recipe, "quick", targets)
+
+
+@pytest.fixture(scope="module")
+def cohort(out):
+    release = periop.load("dpwm_mimic", root=out)
+    targets = [target for target in targets_of(release) if not target.is_days]
+    return Examples.of(release.all), Roles.of(release.all.samples["split"]), targets
+
+
+@pytest.fixture(scope="module")
+def fitted_of(cohort):
+    data, roles, targets = cohort
+    return cache(lambda name: fit(method_of(name, targets), data, roles))
+
+
+def held_out_auroc(fitted, data, roles):
+    test, targets = data.take(roles.test), fitted.description.targets
+    margins = fitted.model.predict(fitted.encoder.transform(test.inputs))
+    return mean_auroc(test.targets(targets), margins, [False] * len(targets))
+
+
+@pytest.mark.parametrize("name", LEARNED)
+def test_it_finds_the_planted_signal_and_falls_to_chance_on_shuffled_labels(cohort, fitted_of, name):
+    data, roles, targets = cohort
+    apart = (pl.col(f"label_{target.label}").shuffle(seed) for seed, target in enumerate(targets))
+    shuffled = replace(data, labels=data.labels.with_columns(apart))
+    fooled = fit(method_of(name, targets), shuffled, roles)
+    assert held_out_auroc(fitted_of(name), data, roles) > 0.6
+    assert held_out_auroc(fooled, shuffled, roles) == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.parametrize("name", recipes())
+def test_it_passes_fitted_on_training(cohort, fitted_of, name):
+    data, roles, targets = cohort
+    assert moved_steps(method_of(name, targets), data, roles, fitted_of(name)) == []
+
+
+@pytest.mark.parametrize("name", recipes())
+def test_it_predicts_the_same_once_saved_and_loaded(cohort, fitted_of, name, tmp_path):
+    inputs = cohort[0].inputs.take(np.arange(20))
+    fitted_of(name).save(tmp_path)
+    assert_frame_equal(read_model(tmp_path).predict(inputs), fitted_of(name).predict(inputs), check_exact=True)

@@ -1,0 +1,116 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import periop
+from periop.benchmarks.explanations.importance import associations, averaged, by_category, importance
+from periop.benchmarks.explanations.patient import explain
+from periop.benchmarks.explanations.phi_k import phi_k
+from periop.benchmarks.training.examples import Examples, Roles, Target
+from periop.benchmarks.training.fit import Method, fit
+from periop.benchmarks.training.run import train
+from periop.benchmarks.training.zoo import recipe_of
+from periop.errors import PeriopError
+from periop.releases.layout import scores_folder
+from tests.benchmarks.training.made_up import TARGETS, examples, thirds
+from tests.tables import table
+
+
+@pytest.fixture(scope="module")
+def release(out):
+    return periop.load("dpwm_mimic", root=out)
+
+
+def fitted_on(release, recipe):
+    roles = Roles.of(release.all.samples["split"])
+    return fit(Method(recipe, "quick", [Target(label="any_complication")]), Examples.of(release.all), roles)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "tolerance"),
+    [
+        ("xgboost", {}, 1e-4),
+        ("pop_xgboost", {}, 1e-4),
+        ("count_xgboost", {}, 1e-4),
+        ("seq_transformer", {"layers": 2, "epochs": 3}, 5e-3),
+        ("count_transformer", {}, 5e-3),
+    ],
+)
+def test_a_patients_contributions_add_up_to_their_prediction(release, name, settings, tolerance):
+    model = fitted_on(release, recipe_of(name).with_settings(**settings))
+    for sample_id, risk in model.predict(release.test.inputs()).select("sample_id", "prediction").head(3).rows():
+        parts = explain(model, release, sample_id, "any_complication")["contribution"]
+        assert parts[1:].abs().sum() > 10 * tolerance
+        assert parts.sum() == pytest.approx(np.log(risk / (1 - risk)), abs=tolerance)
+
+
+def test_what_cannot_be_explained_is_refused_with_the_reason(release):
+    trees = fitted_on(release, recipe_of("xgboost").with_settings(rounds=1))
+    with pytest.raises(PeriopError, match="has no sample -1"):
+        explain(trees, release, -1, "any_complication")
+    with pytest.raises(PeriopError, match="It predicts: any_complication"):
+        explain(trees, release, -1, "aki")
+    with pytest.raises(PeriopError, match="no attribution method"):
+        explain(fitted_on(release, recipe_of("nsqip_lr")), release, -1, "any_complication")
+
+
+def test_shap_and_gain_rank_the_true_cause_first():
+    data = examples(1500)
+    fitted = fit(Method(recipe_of("xgboost"), "quick", TARGETS), data, thirds(1500))
+    ranked = averaged([importance(fitted, data, thirds(1500).test, "quick")])
+    assert dict(ranked.unique("method", keep="first").select("method", "feature").rows()) == {
+        "SHAP": "age",
+        "gain": "age",
+    }
+
+
+@pytest.mark.parametrize(
+    ("counts", "expected"),  # from phik 0.12.5's phik_from_hist2d
+    [
+        ([[300, 20], [90, 15], [20, 12], [3, 6]], 0.5083),
+        ([[50, 50], [51, 49]], 0),
+        ([[40, 2], [35, 4], [30, 9], [22, 12], [15, 15], [9, 20], [4, 25]], 0.5210),
+    ],
+)
+def test_phi_k_equals_the_authors_library(counts, expected):
+    cells = np.repeat(np.arange(2 * len(counts)), np.ravel(counts))
+    assert phi_k(cells // 2, cells % 2) == pytest.approx(expected, abs=1e-3)
+
+
+def test_phi_k_of_a_two_by_two_table_follows_sheppards_formula():
+    cells = np.repeat(np.arange(4), [80, 20, 55, 45])
+    chi_squared = 200 * (80 * 45 - 20 * 55) ** 2 / (100 * 100 * 135 * 65)
+    assert phi_k(cells // 2, cells % 2) == pytest.approx(np.sin(np.pi / 2 * np.sqrt((chi_squared - 1) / 199)), abs=1e-4)
+
+
+def test_phi_k_sees_nothing_in_counts_that_everyone_shares():
+    data = examples()
+    fitted = fit(Method(recipe_of("count_xgboost"), "quick", TARGETS), data, thirds())
+    assert associations(fitted, data, thirds().train).rows() == [("ill", "phi-k", "vital/heart_rate", 0)]
+
+
+def test_the_three_summaries_of_a_category():
+    features = table("""
+        label | method | feature  | importance
+        ill   | SHAP   | lab/a    | 6.0
+        ill   | SHAP   | vital/b  | 3.0
+        ill   | SHAP   | vital/c  | 3.0
+        ill   | SHAP   | vital/d  | 0.0
+    """)
+    assert by_category(features).drop("label", "method").rows() == [
+        ("lab", 1, 0.75, 0.5, 2.0),
+        ("vital", 3, 0.25, 0.5, pytest.approx(2 / 3)),
+    ]
+
+
+def test_training_writes_the_tables_for_the_report(out, tmp_path):
+    release = periop.load("vr_pred", root=out)
+    train(release, "count_xgboost", out=tmp_path)
+    folder = scores_folder(tmp_path, release) / "tables"
+    assert set(pl.read_parquet(folder / "importance_count_xgboost.parquet")["method"]) == {"SHAP", "gain", "phi-k"}
+    totals = (
+        pl.read_parquet(folder / "categories_count_xgboost.parquet")
+        .group_by("label", "method")
+        .agg(pl.sum("relative_total"))
+    )
+    assert totals["relative_total"].to_list() == pytest.approx([1] * 4)

@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import cohen_kappa_score, roc_auc_score
+
+from periop.benchmarks.whatif import ablations
+from periop.benchmarks.whatif.concordance import concordance, write_concordance
+from periop.benchmarks.whatif.counterfactual import scores, study_of, write_counterfactual
+from periop.benchmarks.whatif.failures import agreement, categories, write_failures
+from periop.errors import PeriopError
+from periop.releases.layout import scores_folder
+from periop.sources.synthetic.treatments import TREATMENTS
+from periop.sources.synthetic.truth import generator_hash, load_truth
+from tests.benchmarks.statistics.point import estimate
+from tests.tables import table
+
+
+def test_ablations_are_scored_against_the_full_model_and_stay_off_the_leaderboard(
+    release, external, trained, monkeypatch
+):
+    monkeypatch.setattr(ablations, "ABLATIONS", {"dpwm_without_dynamics": {"dynamics": False}})
+    internal, transferred = map(pl.read_parquet, ablations.write_ablations(release, "quick", "cpu", trained, external))
+    folder = scores_folder(trained, release) / "predictions"
+    rows = pl.read_parquet(folder / "dpwm.parquet").filter(design="holdout", label="any_complication")
+    rows = rows.join(release.test.with_label("any_complication"), "sample_id")
+    full, ablated, change = internal["value"]
+    assert full == pytest.approx(roc_auc_score(rows["label_any_complication"], rows["prediction"]))
+    assert change == pytest.approx(ablated - full)
+    assert internal["parameters"][1] < internal["parameters"][0]
+    assert transferred["model", "metric"].equals(internal["model", "metric"])
+    assert [file.name for file in folder.glob("*.parquet")] == ["dpwm.parquet"]
+
+
+def test_concordance_counts_a_match_of_type_or_action_and_no_suggestion_as_a_miss():
+    rows = table("""
+        subject_id | label_any_complication | label_mortality | statin | nsaid | nutrition | suggested
+        1          | 0                      | 0               | 1      | 0     | 0         | 0   # the very action
+        2          | 0                      | 0               | 1      | 0     | 0         | 1   # another medication
+        3          | 0                      | 0               | 0      | 0     | 1         | 0   # another type
+        4          | 0                      | 0               | 0      | 0     | 1         | -1  # all withheld
+        5          | 0                      | 1               | 0      | 0     | 1         | 2   # died
+        6          |                        | 0               | 1      | 0     | 0         | 0   # outcome unknown
+    """)
+    taken, suggested = rows["statin", "nsaid", "nutrition"].to_numpy() == 1, {"dpwm": rows["suggested"].to_numpy()}
+    found = {
+        row[:4]: row[4:6] for row in concordance(["start/statin", "start/nsaid", "nutrition"], taken, suggested, rows)
+    }
+    assert found["favourable", "any", "dpwm", "type"] == (4, 0.5)
+    assert found["favourable", "any", "dpwm", "action"] == (4, 0.25)
+    assert found["favourable", "medication", "always_medication", "type"] == (2, 1)
+    assert found["favourable", "activity", "always_medication", "type"] == (2, 0)
+    assert found["unfavourable", "any", "dpwm", "action"] == (1, 1)
+
+
+def test_concordance_is_written_beside_always_medication(release, external, trained):
+    rows = pl.read_parquet(write_concordance(release, "quick", "cpu", trained, external)[0])
+    assert set(rows["model"]) == {"always_medication", "dpwm", "dpwm_without_safety"}
+    assert set(rows["received"]) == {"any", "medication", "activity"}
+
+
+def test_kappa_equals_scikit_learns():
+    happened, noise = np.random.default_rng(0).random((2, 300)) < [[0.3], [0.2]]
+    found = estimate(agreement(happened, happened ^ noise), 300)
+    assert found == pytest.approx(
+        {"agreement": 1 - noise.mean(), "kappa": cohen_kappa_score(happened, happened ^ noise)}
+    )
+
+
+def test_wrong_calls_are_counted_in_every_category_that_fits():
+    calls = table("""
+        label | happened | called | prediction | lab_missing
+        vte   | true     | false  | 0.01       | true         # all three
+        aki   | true     | false  | 0.2        | false        # none
+        aki   | false    | true   | 0.95       | false        # overconfident
+    """)
+    right = pl.concat([calls[:1].with_columns(happened=False, lab_missing=False)] * 60)
+    found = categories(pl.concat([calls, right]))
+    assert found["wrong_calls"].to_list() == [1, 1, 2]
+    assert found["share_of_right"].to_list() == [0, 0, 1]
+
+
+def test_agreement_is_written_for_the_external_test_too(external, trained):
+    agreed, failures = map(pl.read_parquet, write_failures(external, trained))
+    assert agreed.filter(label="mortality")["n"].to_list() == [external.test.with_label("mortality").height] * 2
+    assert failures.height == 3
+
+
+def test_counterfactual_scores_on_a_worked_example():
+    true = np.array([[-0.1, -0.2, 0, 0, 0.1], [-0.3, -0.1, 0, 0, 0.1]])
+    change = np.array([[-0.1, -0.2, 0, 0.02, 0.1], [-0.1, -0.2, 0, -0.02, 0.1]])
+    assert scores(np.stack([change, change - 0.05, change + 0.05]), true) == pytest.approx(
+        {
+            "effect_error": 3.4,
+            "average_effect_error": 3,
+            "best_plan": 0.5,
+            "regret": 10,
+            "useless_effect": 2,
+            "coverage": 0.8,
+            "interval_width": 10,
+        }
+    )
+
+
+def test_the_naive_difference_is_that_of_the_generators_own_record(release, hospital):
+    truth = load_truth(hospital)
+    study, _ = study_of(release, truth)
+    fitting = release.all.samples.filter(pl.col("split") != "test")
+    rows = truth.operations.drop_nulls("decision_time").join(fitting, left_on="hadm_id", right_on="encounter_id")
+    outcome, received = pl.col("label_any_complication"), [pl.col(f"received_{name}") for name in TREATMENTS]
+    expected = [rows.select(outcome.filter(had).mean() - outcome.filter(~had).mean()).item() for had in received]
+    np.testing.assert_allclose(study.naive()[0, 0], expected)
+
+
+def test_the_counterfactual_table_names_its_generator(release, hospital, tmp_path):
+    rows = pl.read_parquet(write_counterfactual(release, hospital, tmp_path, "cpu", ["te_cde"]))
+    assert rows["model"].to_list() == ["naive", "s_learner", "te_cde", "oracle"]
+    assert set(rows["generator_hash"]) == {generator_hash()}
+    assert rows["effect_error"].is_between(1, 30).all()
+
+
+def test_an_experiment_before_training_says_what_to_run(release, tmp_path):
+    with pytest.raises(PeriopError, match="periop benchmark dpwm_mimic --models dpwm"):
+        ablations.write_ablations(release, "quick", "cpu", tmp_path)
+
+
+def test_after_cross_validation_alone_there_is_no_test_split_to_experiment_on(release, trained, tmp_path):
+    predictions = pl.read_parquet(scores_folder(trained, release) / "predictions" / "dpwm.parquet")
+    (scores_folder(tmp_path, release) / "predictions").mkdir(parents=True)
+    only_folds = predictions.with_columns(design=pl.lit("cross_validation"))
+    only_folds.write_parquet(scores_folder(tmp_path, release) / "predictions" / "dpwm.parquet")
+    assert ablations.write_ablations(release, "quick", "cpu", tmp_path) == []
+    assert write_concordance(release, "quick", "cpu", tmp_path) == []
+    assert pl.read_parquet(write_failures(release, tmp_path)[0]).is_empty()
+
+
+def test_the_truth_of_another_hospital_is_refused(release, hospital):
+    truth = load_truth(hospital)
+    moved = truth.operations.with_columns(pl.col("prediction_time").dt.offset_by("1d"))
+    with pytest.raises(PeriopError, match="not built from the synthetic hospital"):
+        study_of(release, replace(truth, operations=moved))

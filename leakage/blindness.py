@@ -10,7 +10,7 @@ from periop.features.visibility import create_visible_events
 from periop.leakage.blinding import NOTHING, blinded, hideable
 from periop.leakage.comparison import changes
 from periop.leakage.release_rules import DESCRIPTIVE
-from periop.leakage.result import SQL, CheckResult, verdict
+from periop.leakage.result import SQL, CheckResult, not_applicable
 from periop.sources.events import create_events
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, count_rows
@@ -48,7 +48,7 @@ class Proof(Frozen):
 def future_blindness(db: Connection, spec: CohortSpec, staged: Staged) -> CheckResult:
     name = "future_blindness"
     if spec.role == "descriptive":
-        return verdict(name, {}, DESCRIPTIVE)
+        return not_applicable(name, DESCRIPTIVE)
 
     def build(room: Connection) -> None:
         create_events(room, spec.source, spec.settings.timing)
@@ -63,9 +63,11 @@ def future_blindness(db: Connection, spec: CohortSpec, staged: Staged) -> CheckR
             "Events or features read something with no availability rule, such as a label, the split, a cohort's "
             f"own table or a raw column that leakage/availability/{spec.source}.yaml lacks. {cause}"
         )
-        return CheckResult(name=name, passed=False, summary=summary)
+        return CheckResult(name=name, result="failed", summary=summary)
     details = proof.model_copy(update={"leaks": proof.leaks[:LEAKS_IN_DETAILS]}).model_dump(mode="json")
-    return CheckResult(name=name, passed=proof.passed, summary=_summary(proof), details=details)
+    return CheckResult(
+        name=name, result="passed" if proof.passed else "failed", summary=_summary(proof), details=details
+    )
 
 
 def prove_blind(db: Connection, spec: CohortSpec, staged: Staged, build: Build, with_events: bool) -> Proof:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from periop.cohorts.spec import CohortSpec
 from periop.leakage.release_rules import DESCRIPTIVE
-from periop.leakage.result import SQL, CheckResult, verdict
+from periop.leakage.result import SQL, CheckResult, not_applicable
 from periop.warehouse import Connection, identifier, run_sql
 
 NEAR_COPY = 0.93  # balanced accuracy that the best rule must reach...
@@ -57,7 +57,7 @@ class Targets:
 def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
     name = "label_not_in_features"
     if spec.role == "descriptive":
-        return verdict(name, {}, DESCRIPTIVE)
+        return not_applicable(name, DESCRIPTIVE)
     columns = [column for column in db.table("features").columns if column != "sample_id"]
     found = [f"{column} is named as a label" for column in columns if column.lower().startswith("label_")]
     run_sql(db, SQL / "distinct_samples.sql")
@@ -67,12 +67,12 @@ def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
         for label, accuracy in near_copies(feature, targets, comparisons=len(columns) * len(targets.labels)).items():
             found.append(f"{feature.name} is a near copy of {label} (balanced accuracy {accuracy:.3f})")
     too_rare = [label for label in labels.columns if label not in targets.labels]
-    clean = f"None of {len(columns)} features is a near copy of a label."
-    if too_rare:
-        clean += f" Too few samples to compare: {', '.join(too_rare)}."
+    clean = [f"None of {len(columns)} features is a near copy of a label."] * bool(targets.labels)
+    clean += [f"Too few samples to compare: {', '.join(too_rare)}."] * bool(too_rare)
+    result = "failed" if found else "passed" if targets.labels else "not checked"
     details = {"copies": found, "not_compared": too_rare}
     return CheckResult.model_validate(
-        {"name": name, "passed": not found, "summary": "; ".join(found) or clean, "details": details}
+        {"name": name, "result": result, "summary": "; ".join(found) or " ".join(clean), "details": details}
     )
 
 

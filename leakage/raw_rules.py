@@ -1,7 +1,8 @@
 """What future blindness holds fixed, checked against the raw tables: each sample's patient, time and declared facts."""
 
 from periop.cohorts.spec import CohortSpec, Declared
-from periop.leakage.result import SQL, CheckResult, count_faults, verdict
+from periop.leakage.release_rules import DESCRIPTIVE
+from periop.leakage.result import SQL, CheckResult, count_faults, not_applicable, not_checked, verdict
 from periop.sources.operations import attach_operations
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, count_rows, identifier, run_sql
@@ -31,8 +32,10 @@ def patient_identity(db: Connection, spec: CohortSpec) -> CheckResult:
 def prediction_time(db: Connection, spec: CohortSpec) -> CheckResult:
     """An early time is a fault too: one that moves with the outcome gives the outcome away."""
     name = "prediction_time"
-    if spec.anchor in ("none", "custom"):
-        return verdict(name, {}, f"Not checked: the anchor is {spec.anchor}, so there is no rule to check it against.")
+    if spec.anchor == "none":
+        return not_applicable(name, DESCRIPTIVE)
+    if spec.anchor == "custom":
+        return not_checked(name, "The anchor is custom, so there is no rule to check it against.")
     settings = spec.settings.model_dump(include={"icu_merge_hours", "hours_before_icu"})
     run_sql(db, SQL / name / f"{spec.anchor}.sql", **settings)
     faults = count_faults(db, f"{name}/compare")
@@ -40,6 +43,8 @@ def prediction_time(db: Connection, spec: CohortSpec) -> CheckResult:
 
 
 def declared_exceptions(db: Connection, spec: CohortSpec) -> CheckResult:
+    if spec.role == "descriptive":
+        return not_applicable("declared_exceptions", DESCRIPTIVE)
     allowed = {column for exception in spec.declared for column in DECLARED_COLUMNS[exception]}
     faults = {
         f"samples with {column}, which the spec does not declare": count_rows(

@@ -5,15 +5,15 @@ from periop.leakage.result import CheckResult
 
 
 class CheckFailed(PeriopError):
-    """`results` holds every check that ran, passed or not."""
+    """`results` holds every check, failed or not."""
 
     def __init__(self, what: str, results: list[CheckResult]) -> None:
-        failures = "".join(f"\n  {result.name}: {result.summary}" for result in results if not result.passed)
+        failures = "".join(f"\n  {result.name}: {result.summary}" for result in results if result.failed)
         super().__init__(f"{what} is blocked by its checks:{failures}")
         self.results = results
 
 
 def block_on_failure(what: str, results: list[CheckResult], expected: list[str]) -> None:
-    """Raise unless every check passed or is one that the spec expects to fail."""
-    if any(not result.passed and result.name not in expected for result in results):
+    """Raise if a check failed that the spec does not expect to."""
+    if any(result.failed and result.name not in expected for result in results):
         raise CheckFailed(what, results)

@@ -10,10 +10,10 @@ from periop.cohorts.spec import CohortSpec, Protocol
 from periop.cohorts.summary import CohortSummary
 from periop.errors import PeriopError
 from periop.files import fingerprint
-from periop.leakage.result import CheckResult
+from periop.leakage.result import CheckResult, tally
 from periop.sources.staging import InputFile
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 
 
 class Record(BaseModel):
@@ -56,7 +56,7 @@ class Finding(Record):
 
 
 class Manifest(Record):
-    format_version: Literal[1]
+    format_version: Literal[1, 2]
     periop_version: str
     cohort: str
     version: str
@@ -76,6 +76,10 @@ class Manifest(Record):
         """The kind of each label that the release holds."""
         held = {count.label for count in self.profile.labels}
         return {name: label.kind for name, label in self.spec.labels.items() if name in held}
+
+    @property
+    def check_tally(self) -> str:
+        return tally(self.checks)
 
     @property
     def splits(self) -> list[str]:

@@ -19,7 +19,7 @@ def verify(release: str | Path) -> list[CheckResult]:
     opened = open_release(Path(release))
     folder, manifest = opened.path, opened.manifest
     intact = _hashes(folder, manifest)
-    if not intact.passed:
+    if intact.failed:
         return [intact]
     with connect() as db:
         attach_release(db, folder)
@@ -41,4 +41,4 @@ def _hashes(folder: Path, manifest: Manifest) -> CheckResult:
     if version_of(json.loads((folder / "manifest.json").read_bytes())) != manifest.version:
         faults.append("manifest.json has changed, as it no longer gives its own version")
     clean = f"All {len(found)} tables and the manifest give version {manifest.version}."
-    return CheckResult(name="hashes", passed=not faults, summary="; ".join(faults) or clean)
+    return CheckResult(name="hashes", result="failed" if faults else "passed", summary="; ".join(faults) or clean)

@@ -29,10 +29,7 @@ def leakage_section(chapter: Chapter) -> Group:
 
 
 def verdict(chapter: Chapter, check: CheckResult) -> str:
-    if check.passed:
-        return "passed"
-    is_expected = check.name in chapter.release.manifest.spec.expected_failures
-    return "failed, as this protocol is expected to" if is_expected else "failed"
+    return check.in_words(chapter.release.manifest.spec.expected_failures)
 
 
 def fit_rows(chapter: Chapter) -> pl.DataFrame:

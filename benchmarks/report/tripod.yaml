@@ -24,8 +24,8 @@
 "7":
   - Data preparation and checks
   - >-
-    The same preparation for every patient. {{ manifest.checks | selectattr("passed") | list | length }} of
-    {{ manifest.checks | length }} checks of leakage, schema and range passed; see Leakage.
+    The same preparation for every patient. Checks of leakage, schema and range: {{ manifest.check_tally }}; see
+    Leakage.
 8a:
   - Outcomes and their horizon
   - "{% for label in manifest.labels %}{{ label }}: {{ spec.labels[label].description.rstrip('.') }}. {% endfor %}"

@@ -67,7 +67,7 @@ def facts(chapter: Chapter) -> dict[str, object]:
         "samples": len(chapter.release.all),
         "patients": chapter.release.all.samples["subject_id"].n_unique(),
         "models": chapter.tables["scores"]["model"].n_unique(),
-        "checks passed": f"{sum(check.passed for check in manifest.checks)} of {len(manifest.checks)}",
+        "checks": manifest.check_tally,
         "version": manifest.version,
     }
 

@@ -15,7 +15,7 @@ from periop.benchmarks.training.examples import Examples, Roles, Rows
 from periop.benchmarks.training.fit import CannotFit, Method, calibrations, completed, encoded, fit, fit_encoder, tuned
 from periop.benchmarks.training.fitted import Fitted
 from periop.features.inputs import Inputs
-from periop.leakage.result import CheckResult, verdict
+from periop.leakage.result import CheckResult, not_checked, verdict
 from periop.models.interface import Runtime
 
 NAME = "fitted_on_training"
@@ -36,7 +36,7 @@ def result_of(faults_by_fold: list[list[str]]) -> CheckResult:
     counts = Counter(f"fits whose {fault}" for faults in faults_by_fold for fault in faults)
     fits = len(faults_by_fold)
     clean = f"Nothing fitted moved when the held-out rows were changed ({fits} {'fit' if fits == 1 else 'fits'})."
-    return verdict(NAME, counts, clean if fits else "Nothing could be fitted.")
+    return verdict(NAME, counts, clean) if fits else not_checked(NAME, "Nothing could be fitted.")
 
 
 def changed(examples: Examples, rows: Rows) -> Examples:

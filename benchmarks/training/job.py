@@ -77,10 +77,10 @@ class Job:
     def budget(self) -> int:
         return TRIALS[self.profile] if self.trials is None else self.trials
 
-    @property
-    def selects_on_all_rows(self) -> bool:
-        """POP's own leak, under protocol `paper`. It is the one case in which `fitted_on_training` may fail."""
-        return self.recipe.selects and self.release.manifest.spec.settings.select_on_all_rows
+    def trains_on_test_rows(self, task: Task) -> bool:
+        """POP's own leak, under protocol `paper`. These are the only fits in which `fitted_on_training` may fail."""
+        selects_on_all_rows = self.recipe.selects and self.release.manifest.spec.settings.select_on_all_rows
+        return selects_on_all_rows and task.design == "cross_validation"
 
     @cached_property
     def resolved_device(self) -> str:
@@ -141,7 +141,7 @@ class Job:
             return Roles.of(samples["split"])
         fold = self.release.folds.filter(repeat=task.repeat, fold=task.fold)
         roles = Roles.of(samples.select("sample_id").join(fold, "sample_id", "left", maintain_order="left")["role"])
-        return replace(roles, train=np.union1d(roles.train, roles.test)) if self.selects_on_all_rows else roles
+        return replace(roles, train=np.union1d(roles.train, roles.test)) if self.trains_on_test_rows(task) else roles
 
     def folder(self, task: Task) -> Path:
         return scores_folder(self.out, self.release) / "models" / self.name / self.profile / task.name

@@ -39,7 +39,7 @@ def finish(job: Job) -> CheckResult:
     result = result_of([outcome.faults for outcome in outcomes.values() if outcome.settings is not None])
     releases = [job.release, *filter(None, [job.external])]
     files = [scores_folder(job.out, release) / "predictions" / f"{job.name}.parquet" for release in releases]
-    if not result.passed and not job.selects_on_all_rows:
+    if any(outcome.faults and not job.trains_on_test_rows(task) for task, outcome in outcomes.items()):
         for file in files:
             file.unlink(missing_ok=True)
         raise CheckFailed(f"{job.name} on {job.release.cohort}", [result])

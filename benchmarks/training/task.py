@@ -83,7 +83,7 @@ def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
     else:
         outcome.settings = fitted.description.settings
         outcome.faults = moved_steps(method, examples, roles, fitted)
-        if not outcome.faults or job.selects_on_all_rows:
+        if not outcome.faults or job.trains_on_test_rows(task):
             fitted.save(folder)
             frames = _predictions(job, task, method, fitted, examples, roles)
     schema = pl.DataFrame(schema=COLUMNS).to_arrow().schema
@@ -98,7 +98,7 @@ def _predictions(
     job: Job, task: Task, method: Method, fitted: Fitted, examples: Examples, roles: Roles
 ) -> Iterator[pl.DataFrame]:
     design = "transfer_source" if task.design == "transfer" else task.design
-    if not (task.design == "cross_validation" and job.selects_on_all_rows):  # whose folds train on their test rows
+    if not job.trains_on_test_rows(task):
         yield fitted.predict(examples.inputs.take(roles.test)).with_columns(design=pl.lit(design), repeat=task.repeat)
     if task.design == "transfer" and job.external:
         predicted = fitted.predict(job.external.all.inputs()).with_columns(design=pl.lit("external"), repeat=0)

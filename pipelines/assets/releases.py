@@ -6,6 +6,7 @@ from functools import partial
 import dagster as dg
 
 from periop.cohorts.spec import CohortSpec
+from periop.leakage.result import CheckResult
 from periop.pipelines.assets.sources import staged_key
 from periop.pipelines.assets.wiring import check_results, key, plain_failures
 from periop.pipelines.settings import Settings
@@ -58,37 +59,46 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             columns = build.features()
         return _result(build, build.cohort().attrition[-1].samples, features=columns)
 
-    # The checks are part of the asset, so that they cannot be deselected.
-    @dg.asset(
-        key=key(name, "release"),
+    about = dg.AssetSpec(
+        key(name, "release"),
         deps=[features],
         group_name=name,
         kinds={"greatexpectations", "parquet"},
         description="Checks the splits, and only then publishes them as versioned Parquet with a dataset card.",
-        check_specs=[
-            dg.AssetCheckSpec(check, asset=key(name, "release"), description=description, blocking=True)
-            for check, description in CHECKS.items()
-        ],
     )
-    def release(settings: Settings) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
+    checks = [
+        dg.AssetCheckSpec(check, asset=about.key, description=text, blocking=True) for check, text in CHECKS.items()
+    ]
+
+    # Only with can_subset may a check go unreported. Whichever are selected, every one runs and can block.
+    @dg.multi_asset(name=about.key.to_python_identifier(), specs=[about], check_specs=checks, can_subset=True)
+    def release(
+        context: dg.AssetExecutionContext, settings: Settings
+    ) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
+        def selected(results: list[CheckResult]) -> list[dg.AssetCheckResult]:
+            names = {check.name for check in context.selected_asset_check_keys}
+            return check_results([each for each in results if each.name in names], build.spec.expected_failures)
+
         with plain_failures():
             build = settings.run().build(name)
             try:
                 manifest = build.publish()
             except CheckFailed as blocked:
-                yield from check_results(blocked.results, build.spec.expected_failures)
+                yield from selected(blocked.results)
                 raise
         folder = build.published()
         assert folder
-        yield _result(
-            build,
-            sum(manifest.profile.samples.values()),
-            version=manifest.version,
-            folder=dg.MetadataValue.path(folder.resolve()),
-            labels=dg.MetadataValue.md(label_table(manifest)),
-            card=dg.MetadataValue.md((folder / "README.md").read_text(encoding="utf-8")),
-        )
-        yield from check_results(manifest.checks, build.spec.expected_failures)
+        if context.selected_asset_keys:
+            yield _result(
+                build,
+                sum(manifest.profile.samples.values()),
+                version=manifest.version,
+                folder=dg.MetadataValue.path(folder.resolve()),
+                checks=manifest.check_tally,
+                labels=dg.MetadataValue.md(label_table(manifest)),
+                card=dg.MetadataValue.md((folder / "README.md").read_text(encoding="utf-8")),
+            )
+        yield from selected(manifest.checks)
 
     return [cohort, events, features, release]
 

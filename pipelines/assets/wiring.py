@@ -26,16 +26,21 @@ def plain_failures() -> Iterator[None]:
 
 
 def check_results(results: Sequence[CheckResult], expected: Sequence[str] = ()) -> list[dg.AssetCheckResult]:
-    """A failure that protocol `paper` expects is a warning. Any other blocks."""
+    """Dagster has only passed and failed. A check that does not apply is left out, so that it shows as not run.
+
+    One that was not checked is a warning, as is a failure that protocol `paper` expects. Any other failure blocks.
+    """
+    levels = dg.AssetCheckSeverity
     return [
         dg.AssetCheckResult(
             check_name=result.name,
             passed=result.passed,
-            severity=dg.AssetCheckSeverity.WARN if result.name in expected else dg.AssetCheckSeverity.ERROR,
-            description=result.summary,
-            metadata={"summary": result.summary, **({"details": result.details} if result.details else {})},
+            severity=levels.WARN if result.result == "not checked" or result.name in expected else levels.ERROR,
+            description=f"{result.in_words(expected).capitalize()}. {result.summary}",
+            metadata={"result": result.result, "summary": result.summary, "details": result.details},
         )
         for result in results
+        if result.result != "not applicable"
     ]
 
 

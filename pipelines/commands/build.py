@@ -77,13 +77,16 @@ def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
         folder = each.published()
         assert folder
         manifest = read_manifest(folder)
-        failed = [check.name for check in manifest.checks if not check.passed]
+        failed = [check.name for check in manifest.checks if check.failed]
         left = manifest.summary.attrition[-1]
-        checks = f"{len(manifest.checks) - len(failed)}/{len(manifest.checks)}"
-        rows.append(
-            (manifest.cohort, left.samples, left.patients, checks, f"{folder}{' (unchanged)' * (each in unchanged)}")
-        )
+        place = f"{folder}{' (unchanged)' * (each in unchanged)}"
+        rows.append((manifest.cohort, left.samples, left.patients, manifest.check_tally, place))
         notes += manifest.input_notes
+        notes += [
+            f"{manifest.cohort}: {check.name} was not checked. {check.summary}"
+            for check in manifest.checks
+            if check.result == "not checked"
+        ]
         if failed:
             notes.append(f"{manifest.cohort} leaks as its paper does, and fails {', '.join(failed)}.")
     show_table("Releases", ["cohort", "samples", "patients", "checks", "folder"], rows)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -29,7 +30,5 @@ def show_table(title: str, header: Sequence[str], rows: Iterable[Iterable[object
 
 
 def show_checks(title: str, results: Sequence[CheckResult], expected: Sequence[str] = ()) -> None:
-    def outcome(result: CheckResult) -> str:
-        return "passed" if result.passed else "failed, as expected" if result.name in expected else "FAILED"
-
-    show_table(title, ["check", "result", "summary"], [(each.name, outcome(each), each.summary) for each in results])
+    rows = [(each.name, re.sub("^failed$", "FAILED", each.in_words(expected)), each.summary) for each in results]
+    show_table(title, ["check", "result", "summary"], rows)

@@ -21,9 +21,5 @@ def verify(
     show_checks(f"{opened.cohort} {opened.version}", results, expected)
     block_on_failure(str(opened.path), results, expected)
     rerun = {result.name for result in results}
-    recorded = (
-        f"{check.name} {'passed' if check.passed else 'failed'}"
-        for check in opened.manifest.checks
-        if check.name not in rerun
-    )
+    recorded = (f"{check.name} {check.result}" for check in opened.manifest.checks if check.name not in rerun)
     console.print(f"These need the raw data and were not rerun. The manifest says: {', '.join(recorded)}.")

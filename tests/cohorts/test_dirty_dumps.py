@@ -33,5 +33,5 @@ def test_a_dump_with_the_reported_faults_is_neither_refused_nor_blocked(hospital
 
     release = build_release(spec, dirty, tmp_path)
 
-    assert all(check.passed for check in release.manifest.checks)
+    assert not any(check.failed for check in release.manifest.checks)
     assert any(finding.problem == "implausible value" for finding in release.manifest.findings)

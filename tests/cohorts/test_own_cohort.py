@@ -69,7 +69,7 @@ def test_a_spec_with_every_default_passes_the_checks(hospital, shared, tmp_path,
     query = "SELECT encounter_id, operated_at AS prediction_time FROM encounters WHERE encounter_id % 4 = 0"
     spec = own(query, source, criteria={}, labels={"death": {"description": "Death", "outcome": "mortality"}})
     release = build_release(spec, stage(source, hospital / source, shared / "out" / "staged"), tmp_path)
-    assert all(check.passed for check in release.manifest.checks)
+    assert not any(check.failed for check in release.manifest.checks)
 
 
 def test_a_procedure_group_is_that_of_the_samples_own_operation_day():

@@ -13,7 +13,7 @@ REAL = {"mimic": "mimic_demo", "eicu": "eicu_demo", "vitaldb": "vitaldb_data"}
 
 
 def failed(release):
-    return {check.name for check in release.manifest.checks if not check.passed}
+    return {check.name for check in release.manifest.checks if check.failed}
 
 
 @pytest.mark.parametrize("cohort", SPECS)
@@ -54,4 +54,4 @@ def test_a_cohorts_own_large_sample_ids_raise_no_alarm(hospital, tmp_path, sampl
         f"SELECT {sample_id} AS sample_id, encounter_id, surgery_ended_at AS prediction_time FROM encounters"
     )
     manifest = Run(vitaldb=hospital / "vitaldb", out=tmp_path / "out", cohorts=tmp_path).build("own").publish()
-    assert all(check.passed for check in manifest.checks)
+    assert not any(check.failed for check in manifest.checks)

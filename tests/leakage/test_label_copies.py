@@ -38,7 +38,7 @@ COPIES = {
 def test_a_copy_is_caught_however_it_was_recoded(kind):
     result = check({"honest": NOISE + DIED, "suspect": COPIES[kind]}, label_died=DIED.astype(np.int8))
 
-    assert not result.passed
+    assert result.failed
     assert [copy.split(" (")[0] for copy in result.details["copies"]] == ["suspect is a near copy of label_died"]
 
 
@@ -64,19 +64,19 @@ def test_honest_predictors_and_chance_raise_no_alarm(samples, events):
 
     result = check(features, label_died=died.astype(np.int8))
 
-    assert result.passed, result.summary
+    assert not result.failed, result.summary
     assert result.details["not_compared"] == ([] if events >= 8 else ["label_died"])
 
 
 def test_an_exact_copy_is_caught_in_a_small_cohort():
     died = np.arange(60) < 10
-    assert not check({"copy": died, "weight": NOISE[:60]}, label_died=died.astype(np.int8)).passed
+    assert check({"copy": died, "weight": NOISE[:60]}, label_died=died.astype(np.int8)).failed
 
 
 def test_copies_of_a_sample_are_no_further_evidence():
     died = np.tile([1, 0, 0, 0, 0], 100)
-    assert check({"by_chance": np.tile([9, 1, 2, 3, 4], 100)}, label_died=died).passed
+    assert check({"by_chance": np.tile([9, 1, 2, 3, 4], 100)}, label_died=died).result == "not checked"
 
 
 def test_a_column_named_as_a_label_is_caught_in_any_cohort():
-    assert not check({"label_died": [0, 1]}, label_died=[0, 1]).passed
+    assert check({"label_died": [0, 1]}, label_died=[0, 1]).failed

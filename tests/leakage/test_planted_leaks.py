@@ -55,7 +55,7 @@ def test_a_planted_leak_blocks_the_release(leak, hospital, shared, tmp_path, mon
         build_release(spec, staged, tmp_path)
 
     result = next(result for result in blocked.value.results if result.name == leak.check)
-    assert not result.passed
+    assert result.failed
     assert leak.says in result.model_dump_json()
     assert not releases_folder(tmp_path, spec.name).exists()
 

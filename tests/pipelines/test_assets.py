@@ -53,7 +53,7 @@ def test_a_cohort_shows_its_attrition_and_every_check(hospital, tmp_path):
     assert shown["vr_pred/release"]["dagster/row_count"].value == shown["vr_pred/cohort"]["dagster/row_count"].value > 0
     assert shown["vr_pred/release"]["version"].value.startswith("synthetic-paper-")
     checks = {check.check_name: check for check in result.get_asset_check_evaluations()}
-    assert set(checks) == set(CHECKS)
+    assert set(CHECKS) - set(checks) == {"temporal_order", "external_only"}  # not applicable, so not shown as passed
     assert not checks["future_blindness"].passed and checks["future_blindness"].severity == dg.AssetCheckSeverity.WARN
 
 

@@ -31,7 +31,7 @@ def whole_releases(out):
     for folder in folders:
         manifest = load(folder).manifest
         assert hash_outputs(folder) == manifest.outputs and (folder / "README.md").is_file()
-        assert all(check.passed for check in manifest.checks)
+        assert not any(check.failed for check in manifest.checks)
     return {folder.name for folder in folders}
 
 

@@ -77,7 +77,7 @@ def test_a_later_format_is_refused(out, tmp_path):
     copy = shutil.copytree(periop.load("vr_pred", root=out).path, tmp_path / "it's a [copy]*")
     assert isinstance(periop.load(copy).test.features, pl.DataFrame)
     manifest = json.loads((copy / "manifest.json").read_text())
-    (copy / "manifest.json").write_text(json.dumps(manifest | {"format_version": 2}))
+    (copy / "manifest.json").write_text(json.dumps(manifest | {"format_version": 99}))
     with pytest.raises(PeriopError, match="Upgrade"):
         periop.load(copy)
 

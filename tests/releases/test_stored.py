@@ -23,7 +23,7 @@ def stored(tmp_path):
 def test_the_release_opens_and_verifies(stored):
     release = periop.load("dpwm_vitaldb", root=stored)
     assert len(release.all) == release.all.features.height == release.manifest.summary.attrition[-1].samples
-    assert [check.summary for check in periop.verify(release.path) if not check.passed] == []
+    assert [check.summary for check in periop.verify(release.path) if check.failed] == []
 
 
 @pytest.mark.parametrize("model", ["xgboost", "nsqip_lr", "dnn", "dpwm"])

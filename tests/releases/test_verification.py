@@ -68,9 +68,9 @@ def test_a_broken_contract_names_what_broke_it(copy, table, change, check, named
     with connect() as db:
         attach_release(db, copy)
         result = {each.name: each for each in contract_checks(db, load(copy).manifest.spec)}[check]
-    assert not result.passed and named in result.summary
+    assert result.failed and named in result.summary
 
 
 @pytest.mark.parametrize("name", ["", "manifest.json"])
 def test_python_verifies_a_folder_or_its_manifest_given_as_text(copy, name):
-    assert {check.passed for check in verify(str(copy / name))} == {True}
+    assert {check.result for check in verify(str(copy / name))} == {"passed", "not applicable"}

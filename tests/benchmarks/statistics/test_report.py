@@ -224,7 +224,7 @@ def test_a_paper_protocol_release_is_marked_and_its_expected_failures_are_named(
     release = periop.load("vr_pred", out)
     spec = release.manifest.spec.under("paper")
     failed = [
-        check.model_copy(update={"passed": False})
+        check.model_copy(update={"result": "failed"})
         for check in release.manifest.checks
         if check.name == spec.expected_failures[0]
     ]
@@ -232,4 +232,4 @@ def test_a_paper_protocol_release_is_marked_and_its_expected_failures_are_named(
     *departures, checks = leakage_section(Chapter(Release(release.path, manifest), tmp_path))
     assert len(departures) == len(spec.paper)
     assert "paper protocol" in checks.marks
-    assert checks.data["result", "protocol"].rows() == [("failed, as this protocol is expected to", "paper")]
+    assert checks.data["result", "protocol"].rows() == [("failed, as this protocol expects", "paper")]

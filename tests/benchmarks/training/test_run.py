@@ -122,7 +122,7 @@ def test_pop_gives_a_reason_for_a_complication_below_its_floor(out, tmp_path):
 def test_pops_own_selection_fails_the_check_and_is_published_only_under_its_protocol(hospital, tmp_path):
     spec = load_specs()["pop_vitaldb"].with_differences(["selection_on_all_rows"])
     release = build_release(spec, stage("vitaldb", hospital / "vitaldb", tmp_path / "staged"), tmp_path)
-    assert not train(release, "pop_lr", out=tmp_path).passed
+    assert train(release, "pop_lr", out=tmp_path).failed
     assert set(predictions(release, "pop_lr", tmp_path)["design"]) == {"holdout", "out_of_bag"}
 
 

@@ -8,10 +8,9 @@ from periop.cohorts.candidates import select_candidates
 from periop.cohorts.outcomes.labels import create_labelled
 from periop.cohorts.samples import create_eligible, create_samples, create_unsplit
 from periop.cohorts.spec import CohortSpec, Label
-from periop.cohorts.spec_rules import OUTCOMES
 from periop.cohorts.splitting.splits import create_splits, drop_later_periods
 from periop.cohorts.summary import CohortSummary
-from periop.cohorts.tables.describe import describe, one_sided_notes
+from periop.cohorts.tables.describe import describe
 from periop.errors import PeriopError
 from periop.sources import events
 from periop.sources.concepts.lookups import check_dictionary, create_lookups
@@ -27,7 +26,7 @@ READMISSION_BIAS = (
 
 
 def build_cohort(db: Connection, spec: CohortSpec, staged: Staged) -> CohortSummary:
-    """Create `samples`, `outcomes` and `folds` from a staged dump."""
+    """Create `samples`, `outcomes`, `folds` and `considered` from a staged dump."""
     staged.attach(db)
     return create_cohort(db, spec, staged.absent)
 
@@ -36,45 +35,43 @@ def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str]
     """The same, over raw tables that `db` already has."""
     if spec.needs_recordings and "track_minutes" in absent_tables:
         raise PeriopError(f"{spec.name} needs recordings, and this dump has none. Put them in its vital_files folder.")
-    absent_labels, notes = _unsupported(spec, absent_tables)
-    labels = {name: label for name, label in spec.labels.items() if name not in absent_labels}
-    if not labels:
-        raise PeriopError(f"{spec.name} has no label on this data. {' '.join(absent_labels.values())}")
     check_dictionary(db, spec.source)
-    attach_operations(db, spec.source)
-    with _workspace(db):
-        _create_blocks(db, spec)
-        attrition = select_candidates(db, spec)
+    with workspace(db, spec):
+        attrition, notes = select_candidates(db, spec), []
         create_eligible(db, spec)
         if spec.settings.split.method == "temporal":
             step, note = drop_later_periods(db, spec, attrition[-1])
             attrition.append(step)
             notes.append(note)
-        create_labelled(db, spec, labels)
+        parts = create_labelled(db, spec, absent_tables)
+        labels = {name: label for name, label in spec.labels.items() if name not in parts.absent}
+        if not labels:
+            raise PeriopError(f"{spec.name} has no label on this data. {' '.join(parts.absent.values())}")
         create_unsplit(db, spec, labels)
-        create_splits(db, spec, absent_labels)
+        create_splits(db, spec, parts.absent)
         cuts = create_samples(db, labels)
         counts, tables = describe(db, spec, labels)
-        notes += one_sided_notes(db)
     return CohortSummary(
         attrition=attrition,
         labels=list(labels),
-        absent_labels=absent_labels | spec.unsupported_labels,
+        absent_labels=parts.absent | spec.unsupported_labels,
         counts=counts,
         class_cuts=cuts,
-        notes=[*notes, *_label_notes(spec, labels, cuts, counts)],
+        notes=[*notes, *parts.notes, *_label_notes(spec, labels, cuts, counts)],
         tables=tables,
     )
 
 
 @contextmanager
-def _workspace(db: Connection) -> Iterator[None]:
-    """A schema for the working tables, so that they clash with nobody's and their memory is freed."""
+def workspace(db: Connection, spec: CohortSpec) -> Iterator[None]:
+    """A schema with the tables that a cohort's SQL reads. Working tables clash with nobody's there, and are freed."""
+    attach_operations(db, spec.source)
     db.execute("CREATE SCHEMA cohort; SET search_path = 'cohort,main'")
     try:
+        _create_blocks(db, spec)
         yield
     finally:
-        db.execute("RESET search_path; DROP SCHEMA cohort CASCADE")
+        db.execute("SET search_path = 'main'; DROP SCHEMA cohort CASCADE")
 
 
 def _create_blocks(db: Connection, spec: CohortSpec) -> None:
@@ -85,23 +82,6 @@ def _create_blocks(db: Connection, spec: CohortSpec) -> None:
     run_sql(db, BLOCKS / f"{spec.source}.sql", anchor=spec.anchor, **settings)
     if spec.source != "vitaldb":
         run_sql(db, BLOCKS / "icu_stays.sql")
-
-
-def _unsupported(spec: CohortSpec, absent_tables: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    """The labels that need a table which the dump lacks, and notes on those that only lose some evidence."""
-    absent: dict[str, str] = {}
-    weakened: dict[str, dict[str, None]] = {}
-    for name, label in spec.labels.items():
-        for outcome in (OUTCOMES[spec.source][part] for part in label.outcomes):
-            for table in set(outcome.needs) & set(absent_tables):
-                absent[name] = f"It needs the table {table}, which this dump lacks."
-            for table in set(outcome.reads) & set(absent_tables):
-                weakened.setdefault(table, {})[name] = None
-    notes = [
-        f"Without the table {table}, some evidence is lost for {', '.join(names)}."
-        for table, names in sorted(weakened.items())
-    ]
-    return absent, notes
 
 
 def _label_notes(

@@ -1,12 +1,14 @@
 """Running a cohort's SQL file, checking what it gave, and applying its criteria one at a time."""
 
+from pathlib import Path
+
 import duckdb
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.spec import MOST_REPEATS, CohortSpec, Repeats
 from periop.cohorts.spec_file import NAME
 from periop.cohorts.summary import Step
 from periop.errors import PeriopError
-from periop.warehouse import Connection, count_rows, identifier
+from periop.warehouse import Connection, count_rows, identifier, run_sql
 
 _WHOLE = {"TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT"}
 _TIMES = {"TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS", "DATE"}
@@ -28,9 +30,8 @@ _TYPES: dict[str, tuple[set[str], str]] = {
 
 def select_candidates(db: Connection, spec: CohortSpec) -> list[Step]:
     """Create `chosen`, the rows of the cohort's SQL that meet every criterion, and return the attrition."""
-    _run_query(db, spec)
+    create_candidates(db, spec)
     columns = columns_of(db, "candidates")
-    _check_columns(spec, columns)
     unknown = "candidates ANTI JOIN encounters USING (encounter_id)"
     _refuse(db, spec, unknown, "an encounter_id that is null or not in `encounters`")
     if "subject_id" in columns:
@@ -45,7 +46,60 @@ def select_candidates(db: Connection, spec: CohortSpec) -> list[Step]:
     db.execute(f"CREATE TABLE chosen AS SELECT *{sample_id} FROM {kept}")
     _check_not_empty(spec, steps)
     _check_rows(db, spec, columns)
+    if spec.prediction_time:
+        steps.append(_repeat(db, spec, spec.prediction_time))
+        _check_not_empty(spec, steps)
+    if spec.anchor != "none":
+        _keep_considered(db, spec)
     return steps
+
+
+def create_candidates(db: Connection, spec: CohortSpec) -> None:
+    """Create `candidates`, the rows of the cohort's SQL, and the macro `prediction_times(relation)` over such rows."""
+    _run_query(db, spec)
+    _check_columns(spec, columns_of(db, "candidates"))
+    if spec.anchor != "none":
+        hours = list(spec.prediction_time.hours) if spec.prediction_time else [0]
+        run_sql(db, Path(__file__).with_name("prediction_times.sql"), hours=hours, repeats=bool(spec.prediction_time))
+
+
+def _repeat(db: Connection, spec: CohortSpec, repeats: Repeats) -> Step:
+    """Give each chosen row a sample for each of its times. Its id is the row's, followed by three more digits."""
+    huge = f"chosen WHERE abs(sample_id::HUGEINT) >= {2**63 // MOST_REPEATS}"
+    _refuse(db, spec, huge, "a sample_id that leaves no room to number its times. Give one under 10^15")
+    rows = count_rows(db, "chosen")
+    db.execute(f"""
+        CREATE OR REPLACE TABLE chosen AS
+        SELECT * EXCLUDE (given_time, turn) REPLACE (sample_id::BIGINT * {MOST_REPEATS} + turn AS sample_id)
+        FROM prediction_times(chosen)
+    """)
+    left = count_rows(db, f"chosen WHERE sample_id % {MOST_REPEATS} = 0")
+    step = count_step(db, f"One sample every {repeats.every} for {repeats.during}, while alive in hospital", "chosen")
+    return step.model_copy(update={"removed": rows - left})
+
+
+def _keep_considered(db: Connection, spec: CohortSpec) -> None:
+    """Create `main.considered`, for the checks: every candidate and time, kept or not, with its patient."""
+    db.execute(f"""
+        CREATE OR REPLACE TABLE main.considered AS
+        SELECT timed.*, subject_id, timeline_id, admitted_at, encounters.operated_at AS first_operated_at
+        FROM ({comparable_candidates(db, spec)}) AS timed JOIN encounters USING (encounter_id)
+    """)
+
+
+def comparable_candidates(db: Connection, spec: CohortSpec) -> str:
+    """A query for what the SQL says of each candidate at each of its times, in the same columns for any cohort."""
+    given = columns_of(db, "candidates")
+    optional = {"operated_at": "TIMESTAMP", "procedure_group": "VARCHAR"}
+    columns = ", ".join(f"{name if name in given else 'NULL'}::{kind} AS {name}" for name, kind in optional.items())
+    criteria = ", ".join(f"coalesce(keep_{name}, false)" for name in spec.criteria)
+    labels = ", ".join(f"label_{name}::DOUBLE" for name in own_labels(spec))
+    return f"""
+        SELECT
+            encounter_id::BIGINT AS encounter_id, prediction_time, given_time, turn, {columns},
+            [{criteria}]::BOOLEAN[] AS criteria, [{labels}]::DOUBLE[] AS labels
+        FROM prediction_times(candidates)
+    """
 
 
 def count_step(db: Connection, criterion: str, relation: str, previous: Step | None = None) -> Step:
@@ -81,6 +135,7 @@ def _run_query(db: Connection, spec: CohortSpec) -> None:
 
 def _check_columns(spec: CohortSpec, columns: dict[str, str]) -> None:
     needed = ["encounter_id", *(f"keep_{name}" for name in spec.criteria), *(f"label_{n}" for n in own_labels(spec))]
+    needed += [f"onset_{name}" for name, label in spec.labels.items() if spec.is_windowed_by_onset(label)]
     for name in needed + ["prediction_time"] * (spec.anchor != "none"):
         if name not in columns:
             raise PeriopError(f"{spec.sql} gives no column {name}, which {spec.name} needs. Add it to the SELECT.")
@@ -121,6 +176,9 @@ def _check_rows(db: Connection, spec: CohortSpec, columns: dict[str, str]) -> No
         _refuse(db, spec, unknown, "a procedure_group that is not in `procedure_groups`")
     for name in own_labels(spec):
         value = f"{identifier(f'label_{name}')}::DOUBLE"
+        if spec.is_windowed_by_onset(spec.labels[name]):
+            untimed = f"chosen WHERE {value} = 1 AND onset_{name} IS NULL"
+            _refuse(db, spec, untimed, f"a label_{name} of 1 with no onset_{name}, so its window cannot be applied")
         if spec.labels[name].kind == "binary":
             _refuse(db, spec, f"chosen WHERE {value} NOT IN (0, 1)", f"a label_{name} that is not 0, 1 or null")
         else:

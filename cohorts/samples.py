@@ -1,6 +1,6 @@
 """Putting together the `samples` and `outcomes` tables from a cohort's chosen rows and its labels."""
 
-from periop.cohorts.candidates import columns_of, own_labels
+from periop.cohorts.candidates import columns_of
 from periop.cohorts.spec import CohortSpec, Label
 from periop.errors import PeriopError
 from periop.warehouse import Connection
@@ -15,9 +15,7 @@ DECLARED = {
 }
 # Columns that the shared SQL names, though only some sources or splits fill them.
 _SOMETIMES = {name: kind for columns in DECLARED.values() for name, kind in columns.items()} | {
-    "surgery_ended_at": "TIMESTAMP",
-    "stay_days": "DOUBLE",
-    "period_split": "VARCHAR",
+    "period_split": "VARCHAR"
 }
 _GROUPS = {
     "group_sex": "CASE sex WHEN 'F' THEN 'female' WHEN 'M' THEN 'male' ELSE 'unknown' END",
@@ -42,8 +40,8 @@ def create_eligible(db: Connection, spec: CohortSpec) -> None:
         columns["procedure_group"] = _GROUP_OF_THE_DAY
     if spec.anchor == "none":
         columns["prediction_time"] = "NULL::TIMESTAMP"
-    # An admission with no operation is followed from its prediction time, or else from its start.
-    columns["operated_at"] = f"coalesce({columns['operated_at']}, {columns['prediction_time']}, admitted_at)"
+    # In an admission with no operation, its start stands in for one.
+    columns["operated_at"] = f"coalesce({columns['operated_at']}, admitted_at)"
     db.execute(f"CREATE TABLE eligible AS SELECT {_select(columns)} FROM chosen JOIN encounters USING (encounter_id)")
 
 
@@ -58,14 +56,6 @@ def _given(name: str, kind: str) -> str:
 def create_unsplit(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> None:
     """Create `unsplit`: the samples with their labels. A class is still its number of days."""
     given = columns_of(db, "eligible")
-    for name in own_labels(spec):
-        onset = f"onset_{name}" if f"onset_{name}" in given else "NULL::TIMESTAMP"
-        column = "happened" if labels[name].kind == "binary" else "value"
-        db.execute(
-            f"INSERT INTO labelled BY NAME SELECT sample_id, '{name}' AS label, label_{name} AS {column}, "
-            f"CASE WHEN label_{name}::DOUBLE > 0 THEN {onset} END AS onset, "
-            f"CASE WHEN label_{name}::DOUBLE > 0 THEN 'the cohort''s SQL' END AS evidence FROM eligible"
-        )
     wide = {
         f"label_{name}": f"max({'happened' if label.kind == 'binary' else 'value'}) FILTER (label = '{name}')"
         for name, label in labels.items()

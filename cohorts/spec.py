@@ -1,5 +1,6 @@
 """What a cohort is: its criteria, labels and settings, and how its paper departs from them."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from periop.cohorts.spec_file import Mistake, SpecFile, read_text, safe_name
-from periop.cohorts.spec_rules import check_spec
+from periop.cohorts.spec_rules import OUTCOMES, check_spec
 from periop.errors import PeriopError
 from periop.files import fingerprint
 from periop.sources.schema import Source
 from periop.sources.timing import Timing
 
 HERE = Path(__file__).parent
+MOST_REPEATS = 1000
 
 Name = Annotated[str, AfterValidator(safe_name)]
 Text = Annotated[str, Field(min_length=1)]
@@ -54,7 +56,12 @@ class Label(Frozen):
     outcome: Name | None = None
     any_of: tuple[Name, ...] = ()
     days: int | None = None
-    """The outcomes' window. Without it, follow-up ends at hospital discharge."""
+    hours: int | None = None
+    """The window, in either unit. Without one, follow-up ends at hospital discharge."""
+
+    @property
+    def window_hours(self) -> int | None:
+        return self.hours if self.days is None else 24 * self.days
 
     @property
     def outcomes(self) -> tuple[str, ...]:
@@ -68,12 +75,48 @@ class Label(Frozen):
             raise Mistake(("kind",), "any_of makes a binary label")
         if self.kind == "class" and not self.outcome:
             raise Mistake(("kind",), "a class is cut from a built-in outcome. Add `outcome: los_days`")
-        if self.days is not None and self.days <= 0:
-            raise Mistake(("days",), f"the window (t, t + {self.days} days] is empty. Use 1 day or more")
-        if self.days is not None and self.days > 365:
-            raise Mistake(("days",), "no source follows patients for over a year. Use 365 days or fewer")
-        if self.days is not None and not self.outcomes:
-            raise Mistake(("days",), "days is the window of a built-in outcome. Name one under `outcome`")
+        if self.days is not None and self.hours is not None:
+            raise Mistake(("hours",), "give days or hours, not both")
+        if self.window_hours is not None:
+            unit, length = ("hours", self.hours) if self.days is None else ("days", self.days)
+            if self.window_hours <= 0:
+                raise Mistake((unit,), f"the window (t, t + {length} {unit}] is empty. Use 1 {unit[:-1]} or more")
+            if self.window_hours > 365 * 24:
+                raise Mistake((unit,), "no source follows patients for over a year. Use 365 days or fewer")
+            if self.kind != "binary":
+                raise Mistake((unit,), f"only a binary label has a window. Remove `{unit}`")
+        return self
+
+
+def hours_of(duration: str) -> int:
+    """`36h` is 36, and `2d` is 48."""
+    if not (parts := re.fullmatch(r"(\d{1,4}) ?(h|hours?|d|days?)", duration)):
+        raise ValueError(f"{duration!r} is not a whole number of hours or days. Write it as 12h or 7d")
+    return int(parts[1]) * (24 if parts[2][0] == "d" else 1)
+
+
+Duration = Annotated[str, AfterValidator(lambda text: (hours_of(text), text)[1])]
+
+
+class Repeats(Frozen):
+    """A sample `every` so often, while the patient is alive and in hospital."""
+
+    every: Duration
+    after: Duration = "0h"
+    """From the SQL file's prediction_time to the first sample."""
+    during: Duration = "30d"
+    """From the first sample to the time, itself left out, when they stop."""
+
+    @property
+    def hours(self) -> range:
+        """Each sample's distance from the SQL file's prediction_time."""
+        first = hours_of(self.after)
+        return range(first, first + hours_of(self.during), hours_of(self.every))
+
+    @model_validator(mode="after")
+    def _is_bounded(self) -> Self:
+        if not hours_of(self.every) or not 0 < len(self.hours) <= MOST_REPEATS:
+            raise ValueError(f"every and during must give from 1 to {MOST_REPEATS:,} times. Change one of them")
         return self
 
 
@@ -95,6 +138,10 @@ class Settings(Frozen):
     hours_before_icu: float = Field(default=6, ge=0, le=168)
     """eICU's prediction time, as it records no operation time."""
     aki_by_urine: bool = True
+    timed_only: bool = False
+    """Billing codes make no complication. An outcome that has no other evidence is absent."""
+    undecided: Literal["undecided", "event", "none"] = "undecided"
+    """What a complication counts as if its first sign cannot be told from the operation's reason."""
     coded_events: bool = False
     """In MIMIC-IV only a billing code makes a complication, though timed evidence can still show it was there."""
     any_code_counts: bool = False
@@ -134,6 +181,9 @@ class CohortSpec(Frozen):
     """Whose models and evaluation the cohort gets."""
     role: Literal["train", "external", "descriptive"] = "train"
     anchor: Anchor = "custom"
+    prediction_time: Repeats | None = None
+    planned: bool = False
+    """Whether the operation was known before its day, so that an earlier prediction may see it."""
     sql: Text
     """The SQL file, relative to the spec."""
     candidates: Text = "Rows of the SQL file"
@@ -161,6 +211,10 @@ class CohortSpec(Frozen):
     def _is_consistent(self) -> Self:
         check_spec(self)
         return self
+
+    def is_windowed_by_onset(self, label: Label) -> bool:
+        """Whether this is the SQL file's label, and periop works out from its onset which samples it follows."""
+        return not label.outcomes and bool(label.window_hours or self.prediction_time)
 
     @property
     def expected_failures(self) -> list[str]:
@@ -232,4 +286,17 @@ def _read_spec(file: SpecFile) -> CohortSpec:
     sql = file.path.parent / spec.sql
     if sql.suffix.lower() != ".sql" or not sql.is_file():
         raise file.error(("sql",), f"there is no SQL file {sql}. Write it, or name another under `sql`")
-    return spec.model_copy(update={"query": read_text(sql)})
+    return spec.model_copy(update={"query": read_text(sql), "labels": _with_death_or_complication(spec)})
+
+
+def _with_death_or_complication(spec: CohortSpec) -> dict[str, Label]:
+    """Death is no complication, so `any_complication` alone would count a sudden death as a good outcome."""
+    added = {}
+    for name, label in spec.labels.items():
+        added[name] = label
+        fits = label.any_of and (OUTCOMES[spec.source]["mortality"].windowed or not label.window_hours)
+        if name == "any_complication" and fits and "death_or_complication" not in spec.labels:
+            parts = tuple(dict.fromkeys(("mortality", *label.any_of)))
+            description = "Death, or any part of any_complication, in the same window"
+            added["death_or_complication"] = label.model_copy(update={"any_of": parts, "description": description})
+    return added

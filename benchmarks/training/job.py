@@ -23,7 +23,8 @@ Design = Literal["auto", "cross_validation"]
 
 DPWM_SEEDS = 10
 POP_FEWEST_POSITIVES = 100
-POP_MAIN_ENDPOINTS = ("any_complication", "los_class", "mortality", "readmission_30d")  # which have no floor
+# These have no floor.
+POP_MAIN_ENDPOINTS = ("any_complication", "death_or_complication", "los_class", "mortality", "readmission_30d")
 
 
 class Task(NamedTuple):

@@ -27,12 +27,10 @@ SELECT
     at_minute(hospitaladmitoffset) AS admitted_at,
     at_minute(hospitaldischargeoffset) AS discharged_at,
     coalesce(bool_or(unitdischargestatus = 'Expired') OVER hospital_stay, false) AS died_in_unit,
-    -- A few die in the unit and then leave hospital alive. Their outcome is unknown.
-    CASE hospitaldischargestatus
-        WHEN 'Expired' THEN true
-        WHEN 'Alive' THEN nullif(died_in_unit, true)
-        ELSE nullif(died_in_unit, false)
-    END AS died_in_hospital,
+    -- A few die in the unit and then leave hospital alive. Their outcome is unknown. So is that of every stay with no
+    -- status, which could only be known as a death.
+    CASE hospitaldischargestatus WHEN 'Expired' THEN true WHEN 'Alive' THEN nullif(died_in_unit, true) END
+        AS died_in_hospital,
     CASE WHEN died_in_hospital THEN discharged_at END AS died_at,
     path IS NOT NULL AS operative,
     at_minute(0) AS operated_at,

@@ -62,4 +62,26 @@ FROM admissions
 JOIN people USING (subject_id)
 LEFT JOIN first_operations ON first_operations.encounter_id = hadm_id;
 
-CREATE VIEW icu_rows AS SELECT hadm_id AS encounter_id, intime AS entered_at, outtime AS left_at FROM icustays;
+-- Grain: one row per spell in an ICU. icustays also holds step-down units and a few wards, alone or joined to an ICU
+-- stay. A row that touches one is cut into its transfers. A unit that is not known is taken for an ICU.
+CREATE MACRO is_icu(unit) AS
+    unit NOT IN (SELECT careunit FROM care_unit_kinds WHERE kind <> 'intensive_care')
+    AND NOT regexp_matches(unit, '(?i)intermediate|step.?down');
+
+CREATE VIEW icu_rows AS
+WITH moves AS MATERIALIZED (
+    SELECT
+        stay_id, stay.hadm_id, is_icu(careunit) AS in_icu, move.intime, least(move.outtime, stay.outtime) AS outtime
+    FROM icustays AS stay JOIN transfers AS move USING (hadm_id)
+    WHERE move.intime >= stay.intime AND coalesce(move.intime < stay.outtime, true) AND careunit IS NOT NULL
+), divided AS (
+    SELECT DISTINCT stay_id FROM moves SEMI JOIN icustays ON moves.stay_id = icustays.stay_id AND moves.intime = icustays.intime
+    INTERSECT
+    SELECT stay_id FROM moves WHERE NOT in_icu
+), spells AS (
+    SELECT hadm_id, intime, outtime FROM moves SEMI JOIN divided USING (stay_id) WHERE in_icu
+    UNION ALL
+    SELECT hadm_id, intime, outtime FROM icustays ANTI JOIN divided USING (stay_id)
+    WHERE coalesce(is_icu(first_careunit), true) OR is_icu(last_careunit)
+)
+SELECT hadm_id AS encounter_id, intime AS entered_at, if(outtime < intime, intime, outtime) AS left_at FROM spells;

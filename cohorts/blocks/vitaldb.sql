@@ -30,8 +30,9 @@ SELECT
     case_time(dis) + INTERVAL '23:59:59' AS discharged_at,
     death_inhosp = 1 AS died_in_hospital,
     NULL::TIMESTAMP AS died_at,
-    -- icu_days is the patient's total, so it cannot be given to one of several cases.
-    CASE WHEN cases.icu_days = 0 OR count(*) OVER (PARTITION BY subjectid) = 1 THEN cases.icu_days END AS icu_days,
+    -- icu_days is the patient's total, so it cannot be given to one of several cases. Nor is a total of 0 kept for
+    -- them, or their label could only be 0.
+    CASE WHEN count(*) OVER (PARTITION BY subjectid) = 1 THEN cases.icu_days END AS icu_days,
     coalesce(asa::VARCHAR, 'unknown') AS group_asa,
     coalesce(department, 'unknown') AS group_department
 FROM clinical_data AS cases

@@ -1,32 +1,36 @@
 """Running the outcome SQL that a cohort's labels need, and no other."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
 
+from periop.cohorts.candidates import columns_of, own_labels
+from periop.cohorts.outcomes.parts import Part, Parts, parts_of
 from periop.cohorts.spec import CohortSpec, Label
+from periop.cohorts.spec_rules import OUTCOMES
 from periop.files import read_yaml
 from periop.sources.concepts.lookups import create_table
-from periop.warehouse import Connection, run_sql
+from periop.warehouse import Connection, count_rows, run_sql
 
 FOLDER = Path(__file__).parent
 
-_TIMED = {"aki", "sepsis", "cardiac", "respiratory_failure"}
+_VENTILATED = {"sepsis", "respiratory_failure", "prolonged_ventilation"}
 _ICU = {"icu_readmission", "icu_readmission_or_death"}
 # Each source's files in the order they run, with the outcomes that need them. None stands for every coded outcome.
 _FILES: dict[str, dict[str, set[str] | None]] = {
     "mimic": {
-        "mimic/measurements": _TIMED,
+        "mimic/measurements": {"aki", "cardiac", *_VENTILATED},
         "mimic/kidney": {"aki"},
         "kdigo_creatinine": {"aki"},
         "kdigo_urine": {"aki"},
-        "mimic/arrest": {"cardiac"},
-        "mimic/ventilation": {"respiratory_failure", "sepsis"},
+        "mimic/arrest": {"cardiac", "respiratory_failure"},
+        "mimic/ventilation": _VENTILATED,
         "mimic/sepsis": {"sepsis"},
         "mimic/billing": None,
         "mimic/readmission": {"readmission"},
+        "icu_admission": {"icu_admission"},
         "icu_readmission": _ICU,
     },
     "eicu": {
@@ -36,45 +40,59 @@ _FILES: dict[str, dict[str, set[str] | None]] = {
         "kdigo_urine": {"aki"},
         "eicu/ventilation": {"respiratory_failure"},
         "eicu/problems": None,
+        "icu_admission": {"icu_admission"},
         "icu_readmission": _ICU,
     },
     "vitaldb": {
         "vitaldb/measurements": {"aki"},
         "vitaldb/kidney": {"aki"},
         "kdigo_creatinine": {"aki"},
-        "vitaldb/stays": {"icu_stay", "long_stay"},
+        "vitaldb/icu_days": {"icu_stay"},
     },
 }
+_PART_TYPES = {"label": pa.string(), "outcome": pa.string(), "hours": pa.int32(), "reads_signs": pa.string()}
 
 
-def create_labelled(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> None:
-    """Over `eligible`, create `labelled`: a row for each sample and each of these labels that has built-in outcomes."""
-    parts = [
-        {"label": name, "outcome": outcome, "days": label.days}
-        for name, label in labels.items()
-        for outcome in label.outcomes
-    ]
-    schema = pa.schema({"label": pa.string(), "outcome": pa.string(), "days": pa.int32()})
-    db.from_arrow(pa.Table.from_pylist(parts, schema)).to_table("label_outcomes")
-    _create_code_lists(db)
-    wanted = {outcome for label in labels.values() for outcome in label.outcomes}
+def create_labelled(db: Connection, spec: CohortSpec, absent_tables: Collection[str]) -> Parts:
+    """Over `eligible`, create `labelled`: a row for each sample and each label that is not absent."""
     settings = spec.settings
-    windows = [label.days or 0 for label in labels.values() if _TIMED & {*label.outcomes}]
+    run_sql(db, FOLDER / spec.source / "bounds.sql")
+    longest = max((label.window_hours or 0 for label in spec.labels.values() if _has_signs(spec, label)), default=0)
+    run_sql(db, FOLDER / "courses.sql", longest_window=longest)
+    found = parts_of(spec, not count_rows(db, "followed WHERE NOT is_preoperative"), absent_tables)
+    schema = pa.schema({name: _PART_TYPES.get(name, pa.bool_()) for name in Part._fields})
+    db.from_arrow(pa.Table.from_pylist([part._asdict() for part in found.parts], schema)).to_table("label_outcomes")
+    _create_code_lists(db)
+    _create_given_labels(db, spec)
     run_sql(
         db,
-        FOLDER / "followed.sql",
-        source=spec.source,
-        longest_window=max(windows, default=0),
+        FOLDER / "sql_labels.sql",
+        binary_labels=[name for name, label in spec.labels.items() if label.kind == "binary"] or [""],
         any_code_counts=settings.any_code_counts,
         coded_events=settings.coded_events or settings.any_code_counts,
+        undecided_as=settings.undecided,
     )
-    timed = wanted - _TIMED if settings.any_code_counts else wanted
+    wanted = {part.outcome for part in found.parts}
+    timed = {part.outcome for part in found.parts if part.reads_signs != "none"}
     for name, outcomes in _FILES[spec.source].items():
         needed = wanted & set(_codes()) if outcomes is None else timed & outcomes
         if needed and (name != "kdigo_urine" or settings.aki_by_urine):
             run_sql(db, FOLDER / f"{name}.sql")
-    for name in ("signs", "mortality", "stay", "labels"):
+    for name in ("mortality", "stay", "labels"):
         run_sql(db, FOLDER / f"{name}.sql")
+    return found
+
+
+def _has_signs(spec: CohortSpec, label: Label) -> bool:
+    return any(OUTCOMES[spec.source][outcome].is_complication for outcome in label.outcomes)
+
+
+def _create_given_labels(db: Connection, spec: CohortSpec) -> None:
+    db.execute("CREATE TABLE given_labels (sample_id BIGINT, label VARCHAR, value DOUBLE, onset TIMESTAMP)")
+    columns = columns_of(db, "eligible")
+    for name in own_labels(spec):
+        onset = f"onset_{name}" if f"onset_{name}" in columns else "NULL"
+        db.execute(f"INSERT INTO given_labels SELECT sample_id, '{name}', label_{name}, {onset} FROM eligible")
 
 
 def _create_code_lists(db: Connection) -> None:

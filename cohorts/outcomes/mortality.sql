@@ -1,9 +1,10 @@
 -- Death. MIMIC-IV knows it for a year after discharge; VitalDB gives it no time; eICU may leave the status blank.
-INSERT INTO findings BY NAME
+INSERT INTO findings (course_id, outcome, finding, time, since, in_stay, evidence)
 SELECT
-    sample_id, 'mortality' AS outcome, if(died_at < followed_from, 'present', 'event') AS finding, died_at AS time,
-    died_in_hospital AS in_stay, if(died_in_hospital, 'death in hospital', 'death after discharge') AS evidence
-FROM followed
-WHERE died_in_hospital OR died_at IS NOT NULL
-UNION ALL
-SELECT sample_id, 'mortality', 'observed', NULL, true, NULL FROM followed WHERE died_in_hospital IS NOT NULL;
+    course_id, 'mortality', 'event', died_at, died_from, died_in_hospital,
+    if(died_in_hospital, 'death in hospital', 'death after discharge')
+FROM courses
+WHERE died_in_hospital OR died_at IS NOT NULL;
+
+INSERT INTO findings (course_id, outcome, finding)
+SELECT course_id, 'mortality', 'observed' FROM courses WHERE died_in_hospital IS NOT NULL;

@@ -36,7 +36,7 @@ biases:
   - Follow-up ends at hospital discharge, so these are not 30-day outcomes.
   - Complications other than kidney injury come from the ICU's problem list, which stops at unit discharge and gives the time of entry, not of onset.
   - Kidney injury is KDIGO's, from stage 1, so it is several times commoner than its billing code. Six hours of low urine output are enough, and are common in the ICU. The table of evidence shows how many cases rest on that.
-  - Hospitals feed different tables. A stay with no problem list has unknown complications, and so has one that left the ICU within 12 hours. A stay with no creatinine has unknown kidney injury.
+  - Hospitals feed different tables. A stay with no problem list has unknown complications, and so has one that left the ICU within 12 hours. A stay with no creatinine after those hours has unknown kidney injury.
 paper_counts: {samples: 18500}
 settings:
   window: {lab: 365, vital: 365, medication: 365, action: 30}

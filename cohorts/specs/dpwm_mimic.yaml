@@ -33,14 +33,14 @@ later_eligibility:
   - An operation is dropped if the patient's first one fell in an earlier split's period.
 biases:
   - One hospital, and only patients who came to its emergency department or an ICU at some time. Elective ward patients are a selected group.
-  - No table holds an operation's start or end. Its time is known to the day, so nothing from that day is an input, and no complication on it counts.
+  - No table holds an operation's start or end. Its time is known to the day, so nothing from that day is an input, and a complication that first shows on it is undecided. Kidney injury on that day counts if it is still there afterwards.
   - Patients admitted on the day have only earlier admissions and outpatient results as history. See the subgroup admitted_after_cut.
   - Billing codes have no time and no present-on-admission flag. A secondary code of the index stay counts as a complication, though it may have come before the operation or after the window.
   - Care at other hospitals is invisible, so readmissions and later complications are undercounted.
   - Kidney injury is KDIGO's, from stage 1, so it is several times commoner than its billing code. Six hours of low urine output are enough, and are common in the ICU. The table of evidence shows how many cases rest on that.
-  - Kidney injury is unknown without a creatinine after the operation, and those patients are the healthier ones. Urine output is charted only in the ICU.
+  - Kidney injury is unknown without a creatinine after the operation, whatever else shows it, and those patients are the healthier ones. Urine output is charted only in the ICU.
   - A year is known only to a range of three, so neighbouring splits can overlap by up to two real years.
-  - No range of anchor years has its middle in 2019 or 2020, so with DPWM's periods validation holds only patients operated on outside their anchor year. They may have more history than the test patients.
+  - DPWM validates on 2019 and 2020, but no range of anchor years has its middle there. Validation starts earlier here, so that it holds the same kinds of patient as the test split.
   - Billing moved from ICD-9 to ICD-10 in 2015, so the training years use both and the held-out years mostly ICD-10. That shifts coded complications and comorbidities.
 paper_counts: {patients: 40000, test_samples: 6000}
 settings:

@@ -27,7 +27,7 @@ biases:
   - Follow-up ends at discharge, and a death has no time.
   - The preoperative results are undated. That they came before the operation is the source's word.
   - The recorded operation may be the one that was done, not the one that was planned.
-  - ICU days include planned stays. They are recorded per patient, so icu_stay is unknown for a repeat patient who has any.
+  - ICU days include planned stays. They are recorded per patient, so icu_stay is unknown for every repeat patient.
   - Kidney injury is unknown without a creatinine after the operation, and those operations are the shorter ones.
 paper_counts: {source_cases: 6388, source_deaths: 57}
 settings:

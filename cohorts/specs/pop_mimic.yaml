@@ -30,7 +30,7 @@ later_eligibility:
 biases:
   - The paper used an Australian hospital's private data, so its counts are context and cannot be matched.
   - One hospital, and only patients who came to its emergency department or an ICU at some time. Elective ward patients are a selected group.
-  - No table holds an operation's start or end. Its time is known to the day, so nothing from that day is an input, and no complication on it counts.
+  - No table holds an operation's start or end. Its time is known to the day, so nothing from that day is an input, and a complication that first shows on it is undecided. Kidney injury on that day counts if it is still there afterwards.
   - Patients admitted on the day have only earlier admissions and outpatient results as history. See the subgroup admitted_after_cut.
   - Billing codes have no time and no present-on-admission flag. A secondary code of the index stay counts as a complication, though it may have come before the operation or after the window.
   - Care at other hospitals is invisible, so readmissions and later complications are undercounted.

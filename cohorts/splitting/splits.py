@@ -1,6 +1,5 @@
 """Splits and folds, by patient unless a paper split by case. They depend on ids and a seed, never on row order."""
 
-from itertools import accumulate
 from pathlib import Path
 
 from periop.cohorts.candidates import columns_of, count_step
@@ -10,7 +9,7 @@ from periop.errors import PeriopError
 from periop.warehouse import Connection, count_rows, identifier, run_sql
 
 FOLDER = Path(__file__).parent
-DPWM_YEARS = (2019, 2021)  # the first of validation and of test
+DPWM_TEST_YEAR = 2021
 HELD_OUT_SHARE = 0.15
 
 
@@ -24,30 +23,39 @@ def drop_later_periods(db: Connection, spec: CohortSpec, previous: Step) -> tupl
     run_sql(db, FOLDER / "years.sql")
     patients = dict(db.execute("SELECT first_year, count(DISTINCT subject_id) FROM years GROUP BY ALL").fetchall())
     has_late_years = count_rows(db, "patients WHERE anchor_year_group >= '2020'") > 0
-    fits_dpwm = has_late_years and len({sum(year >= start for start in DPWM_YEARS) for year in patients}) == 3
-    validation, test = DPWM_YEARS if fits_dpwm else _latest_years(spec, patients)
+    anchored = {year for (year,) in db.execute("SELECT DISTINCT anchored_in FROM years").fetchall()}
+    if len(patients) < 3:
+        raise PeriopError(
+            f"{spec.name} is split by time, but its operations fall in only {len(patients)} of the three periods "
+            "needed. Use a dump with more patients."
+        )
+    fits_dpwm = has_late_years and sorted(patients)[1] < DPWM_TEST_YEAR <= max(patients)
+    test = DPWM_TEST_YEAR if fits_dpwm else _latest_years(patients, anchored, max(patients) + 1, leaving=2)
+    validation = _latest_years(patients, anchored, test, leaving=1)
     run_sql(db, FOLDER / "temporal.sql", validation_from=validation, test_from=test)
     note = (
         "Split by the middle year of the three-year range of each patient's first operation: "
         f"training before {validation}, validation from {validation}, test from {test}."
     )
     if not fits_dpwm:
-        note += " This dump cannot fill DPWM's periods (from 2019 and from 2021), so its latest ranges stand in."
+        note += " This dump cannot fill DPWM's test period, from 2021, so its latest ranges stand in."
     return count_step(db, "In the same period as the patient's first operation", "eligible", previous), note
 
 
-def _latest_years(spec: CohortSpec, patients: dict[int, int]) -> tuple[int, int]:
-    """The first years of validation and test that come closest to giving each its share of the patients."""
-    years = sorted(patients, reverse=True)
-    if len(years) < 3:
-        raise PeriopError(
-            f"{spec.name} is split by time, but its operations fall in only {len(years)} of the three periods needed. "
-            "Use a dump with more patients."
-        )
-    shares = [count / sum(patients.values()) for count in accumulate(patients[year] for year in years)]
-    test = min(range(len(years) - 2), key=lambda i: abs(shares[i] - HELD_OUT_SHARE))
-    validation = min(range(test + 1, len(years) - 1), key=lambda i: abs(shares[i] - shares[test] - HELD_OUT_SHARE))
-    return years[validation], years[test]
+def _latest_years(patients: dict[int, int], anchored: set[int], end: int, leaving: int) -> int:
+    """The first year of a period that runs up to `end`, and leaves years for so many earlier periods.
+
+    It comes closest to its share of the patients. But a period with no anchor year in it would hold only patients
+    who came back years after their first visit, so each period gets one if the dump has enough of them.
+    """
+    years = sorted(year for year in patients if year < end)
+
+    def rank(start: int) -> tuple[bool, float]:
+        held = [year for year in years if year >= start]
+        is_usual = bool(anchored & {*held}) and len(anchored & {*years} - {*held}) >= leaving
+        return not is_usual, abs(sum(patients[year] for year in held) / sum(patients.values()) - HELD_OUT_SHARE)
+
+    return min(years[leaving:], key=rank)
 
 
 def create_splits(db: Connection, spec: CohortSpec, absent_labels: dict[str, str]) -> None:

@@ -12,17 +12,7 @@ READMISSION_DAYS = [0, 7, 14, 30, 45, 60, 80, 100]
 
 
 def describe(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> tuple[dict[str, int], dict[str, Table]]:
-    return _counts(db, spec, labels), _tables(db, spec, labels)
-
-
-def one_sided_notes(db: Connection) -> list[str]:
-    """After `describe`: a warning for each label whose share is raised by samples that could only be 1 or unknown."""
-    run_sql(db, FOLDER / "one_sided.sql")
-    return [
-        f"The share of {label} is overstated: {events:,} of its events are in samples with no creatinine after the "
-        f"operation, which could not have been 0. Among those that have one it is {share}."
-        for label, events, share in db.fetchall()
-    ]
+    return _counts(db, spec, labels), _tables(db, spec)
 
 
 def _counts(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[str, int]:
@@ -50,9 +40,7 @@ def _counts(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[
     return dict(zip(queries, row, strict=True))
 
 
-def _tables(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[str, Table]:
-    binary = [name for name, label in labels.items() if label.kind == "binary"]
-    db.execute("SET VARIABLE binary_labels = ?::VARCHAR[]", [binary])
+def _tables(db: Connection, spec: CohortSpec) -> dict[str, Table]:
     run_sql(db, FOLDER / "cells.sql")
     by_split = ["train", "validation", "test"] if spec.role == "train" else []
     headings = _divide(db, "split", by_split)
@@ -61,10 +49,18 @@ def _tables(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[
     run_sql(db, FOLDER / "evidence.sql")
     tables["evidence"] = Table(
         title="What the labels rest on",
-        caption="The evidence behind each 1, and the reason for each unknown.",
+        caption="The evidence behind each 1, the reason for each unknown, and the parts that a 0 passes over.",
         columns=["label", "state", "evidence", "samples"],
         rows=db.fetchall(),
     )
+    run_sql(db, FOLDER / "codes_alone.sql")
+    if rows := db.fetchall():
+        tables["codes_alone"] = Table(
+            title="Positives that rest on a code alone",
+            caption="These have a billing code or an entry in a problem list, and no measurement or treatment.",
+            columns=["label", "positives", "on a code alone"],
+            rows=rows,
+        )
     return tables | _valve_tables(db) if spec.name == "vr_general" else tables
 
 

@@ -15,6 +15,7 @@ intermediate:
   - Medicine/Cardiology Intermediate
   - Neuro Intermediate
   - Neuro Stepdown
+  - Surgery/Vascular/Intermediate
 recovery: [PACU]
 ward:
   - Cardiac Surgery

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import polars as pl
 
 from periop.cohorts.build import create_cohort
-from periop.cohorts.spec import load_specs
+from periop.cohorts.spec import CohortSpec, load_specs
 from periop.sources.schema import tables
 from tests.raw import raw
 
@@ -21,6 +21,11 @@ def at(day, hour=0):
 
 def changed(name, **settings):
     return SPECS[name].model_copy(update={"settings": SPECS[name].settings.changed(settings)})
+
+
+def own(query, source="mimic", **fields):
+    usual = {"criteria": {"all": "Everyone"}, "labels": {"mine": {"description": "Mine"}}}
+    return CohortSpec(name="own", source=source, description="Own", sql="own.sql", query=query, **usual | fields)
 
 
 class Built:
@@ -119,6 +124,11 @@ def creatinine(time, value):
 
 def bedside(itemid, start, end=None):
     return "procedureevents", {"itemid": itemid, "starttime": start, "endtime": end or start}
+
+
+def charted(itemid, time, value):
+    number = None if isinstance(value, str) else float(value)
+    return "chartevents", {"itemid": itemid, "charttime": time, "value": str(value), "valuenum": number}
 
 
 def unit_stay(**columns):

@@ -30,13 +30,20 @@ def second_stay(starts, **columns):
     return unit_stay(stay=1, hospitaladmitoffset=-60 - starts, hospitaldischargeoffset=14400 - starts, **columns)
 
 
+def dialysate(hour):
+    row = {"cellpath": "flowsheet|I&O|Dialysis (ml)|Out", "celllabel": "Out", "cellvaluenumeric": -2000.0}
+    return "intakeoutput", row | {"intakeoutputoffset": 60 * hour}
+
+
 BASELINE = creatinine(-9, 1)
+STEADY = [BASELINE, creatinine(20, 1)]
+VENTILATED = "pulmonary|ventilation and oxygenation|mechanical ventilation"
 LABELS = {
     "expired": ("mortality", 1, [unit_stay(hospitaldischargestatus="Expired")]),
     "no discharge status": ("mortality", None, [unit_stay(hospitaldischargestatus=None)]),
     "expired in the unit, no status": (
         "mortality",
-        1,
+        None,
         [unit_stay(unitdischargestatus="Expired", hospitaldischargestatus=None)],
     ),
     "expired in the unit, then alive": ("mortality", None, [unit_stay(unitdischargestatus="Expired")]),
@@ -63,17 +70,37 @@ LABELS = {
     "a rise that was revised away": ("aki", 0, [creatinine(-9, 1), creatinine(20, 3), creatinine(20, 1, entered=90)]),
     "a rise across units": ("aki", 1, [creatinine(14, 1), second_stay(1000), creatinine(10, 1.4, stay=1)]),
     "no creatinine": ("aki", None, []),
-    "dialysis": ("aki", 1, [BASELINE, treatment("renal|dialysis|C V V H", 50)]),
+    "dialysis": ("aki", 1, [*STEADY, treatment("renal|dialysis|C V V H", 50)]),
+    "dialysis only in the fluid balance": ("aki", 1, [*STEADY, dialysate(50)]),
+    "dialysis with no later creatinine": ("aki", None, [BASELINE, treatment("renal|dialysis|C V V H", 50)]),
+    "a rise on arrival that lasts": ("aki", 1, [BASELINE, creatinine(2, 1.6), creatinine(20, 1.6)]),
+    "a rise on arrival that passes": ("aki", 0, [BASELINE, creatinine(2, 1.6), creatinine(20, 1)]),
+    "sepsis on arrival leaves the composite undecided": ("any_complication", None, [problem(SEPSIS, 2)]),
+    "unless another part is 1": ("any_complication", 1, [problem(SEPSIS, 2), *STEADY, dialysate(50)]),
+    "sepsis before the prediction is passed over": ("any_complication", 0, [problem(SEPSIS, -8)]),
+    "ventilated on the second day": ("respiratory_failure", 0, [treatment(VENTILATED, 47)]),
+    "ventilated on the third day": ("respiratory_failure", 1, [treatment(VENTILATED, 49)]),
+    "a mask on the third day": ("respiratory_failure", 0, [treatment(VENTILATED + "|non-invasive ventilation", 49)]),
+    "a tube on the third day": (
+        "respiratory_failure",
+        1,
+        [("respiratorycare", {"airwaytype": "Oral ETT", "respcarestatusoffset": 49 * 60})],
+    ),
+    "out of the unit at 12 hours, and back with sepsis": (
+        "sepsis",
+        None,
+        [unit_stay(unitdischargeoffset=600), second_stay(3000), problem(SEPSIS, 1, stay=1)],
+    ),
     "dialysis where no labs are fed": ("aki", None, [treatment("renal|dialysis|C V V H", 50)]),
     "which is still a complication": ("any_complication", 1, [treatment("renal|dialysis|C V V H", 50)]),
-    "a dialysis catheter": ("aki", None, [BASELINE, treatment("renal|dialysis|insertion of venous catheter", 50)]),
+    "a dialysis catheter": ("aki", 0, [*STEADY, treatment("renal|dialysis|insertion of venous catheter", 50)]),
     "chronic dialysis": (
         "aki",
         None,
-        [BASELINE, treatment("renal|dialysis|hemodialysis|for chronic renal failure", 50)],
+        [*STEADY, treatment("renal|dialysis|hemodialysis|for chronic renal failure", 50)],
     ),
-    "oliguria": ("aki", 1, [BASELINE, *urine("Urine", 20)]),
-    "a count of voids": ("aki", None, [BASELINE, *urine("Urine Count", 1)]),
+    "oliguria": ("aki", 1, [*STEADY, *urine("Urine", 20)]),
+    "a count of voids": ("aki", 0, [*STEADY, *urine("Urine Count", 1)]),
     "step-down in the same minute": ("icu_readmission", 0, [second_stay(1000, unitstaytype="stepdown/other")]),
     "another ICU in the same minute": ("icu_readmission", 0, [second_stay(1000, unitstaytype="transfer")]),
     "step-down a day later": ("icu_readmission", 0, [second_stay(2440, unitstaytype="stepdown/other")]),
@@ -106,9 +133,12 @@ def test_label(built, name):
     assert built[name][f"label_{label}"] == expected
 
 
-def test_the_card_says_how_many_kidney_injuries_had_no_creatinine(built):
-    [note] = [note for note in built.summary.notes if "overstated" in note]
-    assert note.startswith("The share of aki is overstated: 2 of its events") and note.endswith("it is 2 (66.7%).")
+def test_a_window_is_exact_and_ends_at_discharge():
+    labels = {"soon": Label(outcome="mortality", days=2, description="Death in 2 days")}
+    deaths = {h: [unit_stay(hospitaldischargestatus="Expired", hospitaldischargeoffset=60 * h)] for h in (42, 43)}
+    built = Built(SPECS["dpwm_eicu"].model_copy(update={"labels": labels}), deaths)
+    assert [built[hour]["label_soon"] for hour in deaths] == [1, 0]
+    assert "soon counts nothing after follow-up ends, at hospital discharge." in built.summary.notes
 
 
 def test_who_is_in(built):

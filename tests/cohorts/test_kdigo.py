@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cohorts.patients import Built, admission, at, bedside, changed, creatinine, diagnosis, procedure
+from tests.cohorts.patients import Built, admission, at, bedside, changed, charted, creatinine, diagnosis, procedure
 
 WEIGHT = ("chartevents", {"itemid": 226512, "charttime": at(0, 12), "valuenum": 80.0})
 STEADY = [creatinine(at(-1), 1), creatinine(at(1, 1), 1)]
@@ -37,8 +37,19 @@ CASES = {
     "no creatinine afterwards": (None, [creatinine(at(-1), 1)]),
     "one creatinine, with nothing to compare": (None, [creatinine(at(2), 3)]),
     "an implausible creatinine": (0, [*STEADY, creatinine(at(2), 88)]),
-    "a rise on the operation's day": (None, [creatinine(at(-1), 1), creatinine(at(0, 23), 2), creatinine(at(2), 3)]),
-    "a rise before the operation": (None, [creatinine(at(-4), 1), creatinine(at(-3), 2), creatinine(at(2), 2)]),
+    "a rise on the operation's day": (3, [creatinine(at(-1), 1), creatinine(at(0, 23), 2), creatinine(at(2), 3)]),
+    "a rise on the day that passes": (0, [creatinine(at(-1), 1), creatinine(at(0, 23), 2), creatinine(at(2), 1)]),
+    "a rise on the day, and nothing after": (None, [creatinine(at(-1), 1), creatinine(at(0, 23), 2)]),
+    "stage 2 before, and no worse": (0, [creatinine(at(-4), 1), creatinine(at(-3), 2), creatinine(at(2), 2)]),
+    "stage 2 before, then 3": (3, [creatinine(at(-4), 1), creatinine(at(-3), 2), creatinine(at(2), 3)]),
+    "stage 3 before": (None, [creatinine(at(-4), 1), creatinine(at(-3), 3), creatinine(at(2), 5)]),
+    "admitted for it, and worse after": (2, [*rise(1, 2, 24), diagnosis("N179", seq_num=1)]),
+    "dialysis with no creatinine": (None, [bedside(225802, at(3))]),
+    "dialysis only in the chart": (3, [*STEADY, charted(226499, at(3), 2000)]),
+    "a dialysis mode only in the chart": (3, [*STEADY, charted(227290, at(3), "CVVHDF")]),
+    "an idle peritoneal catheter": (0, [*STEADY, charted(225965, at(3), "Clamped")]),
+    "dialysis from the day, running on": (3, [*STEADY, bedside(225802, at(0, 20), at(2))]),
+    "dialysis for weeks before": (None, [*STEADY, bedside(225802, at(-20), at(2))]),
     "a rise on day 30": (1, [*STEADY, creatinine(at(29), 1), creatinine(at(30, 23), 1.4)]),
     "a rise on day 31": (0, [*STEADY, creatinine(at(30), 1), creatinine(at(31), 1.4)]),
     "dialysis in the ICU": (3, [*STEADY, bedside(225802, at(3))]),
@@ -88,8 +99,10 @@ def test_onset_is_the_first_result_that_meets_a_stage(built):
     assert (outcome["onset"], outcome["evidence"]) == (at(7, 6), "creatinine, stage 2")
 
 
-def test_a_code_stands_in_where_there_is_no_creatinine(built):
-    assert (built["coded"]["label_aki"], built.outcome("coded", "aki")["evidence"]) == (1, "billing code")
+def test_with_no_creatinine_other_evidence_counts_only_in_a_composite(built):
+    for name in ("coded", "dialysis with no creatinine"):
+        assert (built[name]["label_aki"], built[name]["label_any_complication"]) == (None, 1)
+    assert built["a rise on the day, and nothing after"]["label_any_complication"] is None
 
 
 def test_the_summary_counts_what_each_label_rests_on(built):
@@ -99,7 +112,7 @@ def test_the_summary_counts_what_each_label_rests_on(built):
 
 @pytest.mark.parametrize(
     ("settings", "labels"),
-    [({"aki_by_urine": False}, [0, 1, 0, None]), ({"coded_events": True}, [0, 0, 1, None])],
+    [({"aki_by_urine": False}, [0, 1, 0, 1]), ({"coded_events": True}, [0, 0, 1, 0])],
 )
 def test_settings_narrow_the_evidence(settings, labels):
     names = ["no urine for 12 hours", "1.1 to 1.4 in a day", "a code that steady creatinines deny"]

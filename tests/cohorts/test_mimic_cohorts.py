@@ -17,6 +17,17 @@ from tests.cohorts.patients import (
     procedure,
 )
 
+
+def in_unit(unit, entered, left):
+    return icu(entered, left, first_careunit=unit, last_careunit=unit)
+
+
+def moved(unit, entered, left):
+    return "transfers", {"careunit": unit, "intime": entered, "outtime": left}
+
+
+CVICU = "Cardiac Vascular Intensive Care Unit (CVICU)"
+STEP_DOWN = ["Neuro Intermediate", "Neuro Stepdown", "Surgery/Vascular/Intermediate", "Surgical Intermediate", "PACU"]
 VALVE, FIRST_STAY = procedure(AORTIC_VALVE), icu(at(0, 9.5), at(2, 12))
 OPERATIONS = {
     "valve, in the ICU by 09:30": [VALVE, FIRST_STAY],
@@ -48,6 +59,15 @@ VALVES = {
     "home from the ICU": [VALVE, FIRST_STAY, ("transfers", {"eventtype": "discharge", "intime": at(2, 12)})],
     "dies on the ward": [VALVE, FIRST_STAY, death_in_hospital(6)],
     "ICU in a later admission": [VALVE, FIRST_STAY, admission(20, 25, stay=1), icu(at(21), at(22), stay=1)],
+    **{f"then {unit}": [VALVE, FIRST_STAY, in_unit(unit, at(3), at(4))] for unit in STEP_DOWN},
+    "steps down within one row of icustays": [
+        *(VALVE, icu(at(0, 9.5), at(4), stay_id=1, first_careunit=CVICU, last_careunit="Neuro Stepdown")),
+        *(moved(CVICU, at(0, 9.5), at(2, 12)), moved("Neuro Stepdown", at(2, 12), at(4))),
+    ],
+    "and steps up again": [
+        *(VALVE, icu(at(0, 9.5), at(4), stay_id=2, first_careunit=CVICU, last_careunit=CVICU)),
+        *(moved(CVICU, at(0, 9.5), at(2, 12)), moved("Neuro Stepdown", at(2, 12), at(3)), moved(CVICU, at(3), at(4))),
+    ],
     "the earlier admission has the higher id": [
         *(admission(150, 160), procedure(AORTIC_VALVE, day=151), icu(at(151, 9), at(152))),
         *(admission(stay=9), procedure(AORTIC_VALVE, stay=9), icu(at(0, 9), at(1), stay=9)),
@@ -123,6 +143,9 @@ def test_vr_pred_leaves_out(valves, name):
         ("dies on the ward", at(2, 12), None, 1),
         ("ICU in a later admission", at(2, 12), 0, 0),
         ("the earlier admission has the higher id", at(1), 0, 0),
+        *((f"then {unit}", at(2, 12), 0, 0) for unit in STEP_DOWN),
+        ("steps down within one row of icustays", at(2, 12), 0, 0),
+        ("and steps up again", at(2, 12), 1, 1),
     ],
 )
 def test_vr_pred_sample(valves, name, discharge, readmission, or_death):

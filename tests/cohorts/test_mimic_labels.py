@@ -7,6 +7,7 @@ from tests.cohorts.patients import (
     at,
     bedside,
     changed,
+    charted,
     creatinine,
     death_in_hospital,
     diagnosis,
@@ -16,7 +17,7 @@ from tests.cohorts.patients import (
     procedure,
 )
 
-VENTILATION, ARREST = 225792, 225466
+VENTILATION, ARREST, DEVICE, MODE = 225792, 225466, 226732, 223849
 D_ITEMS = "itemid | label | linksto \n 221906 | Norepinephrine | inputevents"
 
 
@@ -71,7 +72,7 @@ DPWM = {
     "ventilation charted in two parts": (
         "respiratory_failure",
         0,
-        [bedside(VENTILATION, at(0, 14), at(2)), bedside(VENTILATION, at(2, 0.5), at(3))],
+        [bedside(VENTILATION, at(0, 14), at(1)), bedside(VENTILATION, at(1, 0.5), at(2))],
     ),
     "ventilated for a second operation": (
         "respiratory_failure",
@@ -83,6 +84,37 @@ DPWM = {
         1,
         [bedside(VENTILATION, at(0, 14), at(0, 20)), bedside(VENTILATION, at(1, 3), at(4))],
     ),
+    "ventilated for 48 hours": ("respiratory_failure", 0, [bedside(VENTILATION, at(0, 14), at(2, 14))]),
+    "ventilated for 49 hours": ("respiratory_failure", 1, [bedside(VENTILATION, at(0, 14), at(2, 15))]),
+    "a tube charted for three days": (
+        "respiratory_failure",
+        1,
+        [charted(DEVICE, at(0, hour), "Endotracheal tube") for hour in range(14, 80, 4)],
+    ),
+    "the intubation item alone": ("respiratory_failure", 1, [bedside(224385, at(4))]),
+    "a tube alone": ("respiratory_failure", 1, [charted(DEVICE, at(4), "Endotracheal tube")]),
+    "a tube's size alone": ("respiratory_failure", 1, [charted(223837, at(4), "7.5mm")]),
+    "no tube, so no size": ("respiratory_failure", 0, [charted(223837, at(4), "Not applicable")]),
+    "a ventilator mode alone": ("respiratory_failure", 1, [charted(MODE, at(4), "CMV/ASSIST/AutoFlow")]),
+    "a set tidal volume alone": ("respiratory_failure", 1, [charted(224684, at(4), 450)]),
+    "the same through a mask": (
+        "respiratory_failure",
+        0,
+        [charted(224684, at(4), 450), charted(DEVICE, at(4), "Bipap mask ")],
+    ),
+    "pressure support alone": ("respiratory_failure", 0, [charted(MODE, at(4), "CPAP/PSV"), charted(220339, at(4), 5)]),
+    "charted two hours before the procedure": (
+        "respiratory_failure",
+        0,
+        [charted(MODE, at(0, 12), "CMV/ASSIST"), bedside(VENTILATION, at(0, 14), at(1))],
+    ),
+    "a tube carried forward after extubation": (
+        "respiratory_failure",
+        0,
+        [bedside(VENTILATION, at(0, 14), at(1)), charted(DEVICE, at(1, 4), "Endotracheal tube")],
+    ),
+    "a respiratory arrest": ("respiratory_failure", 1, [bedside(225475, at(4))]),
+    "intubated days before": ("respiratory_failure", None, [bedside(VENTILATION, at(-5), at(-4)), diagnosis("J9600")]),
     "ventilated beforehand": ("respiratory_failure", None, [bedside(VENTILATION, at(-2), at(3)), diagnosis("J9600")]),
     "infection and lactate": ("sepsis", 1, [culture(4), antibiotic(4, 9), lactate(5)]),
     "infection and a vasopressor": ("sepsis", 1, [culture(4), antibiotic(4, 9), vasopressor(4, 5)]),
@@ -105,11 +137,19 @@ DPWM = {
     "septic beforehand": ("sepsis", None, [culture(-1), antibiotic(-1, 6), lactate(-1), diagnosis("A419")]),
     "one part is 1 and another unknown": ("any_complication", 1, [diagnosis("I2699"), diagnosis("A419", seq_num=1)]),
     "all that can be assessed are 0": ("any_complication", 0, [diagnosis("A419", seq_num=1)]),
+    "one part is undecided": ("any_complication", None, [bedside(ARREST, at(0, 20))]),
+    "one is undecided and another 1": ("any_complication", 1, [bedside(ARREST, at(0, 20)), diagnosis("I2699")]),
+    "one began before the prediction": ("any_complication", 0, [bedside(ARREST, at(-1, 20))]),
+    "death is no complication": ("any_complication", 0, [death_in_hospital(3)]),
+    "but it has a composite of its own": ("death_or_complication", 1, [death_in_hospital(3)]),
+    "even on the day": ("death_or_complication", 1, [death_in_hospital(0)]),
+    "alive, with a part undecided": ("death_or_complication", None, [bedside(ARREST, at(0, 20))]),
     "none can be assessed": ("any_complication", None, [death_in_hospital(0)]),
     "stay counts from the operation": ("los_days", 10, [admission(-9, 10)]),
     "a death leaves the stay unknown": ("los_days", None, [death_in_hospital(3)]),
 }
 POP = {
+    "home the same day, so it could only be 0": ("delirium", None, [admission(0, 0)]),
     "new fibrillation": ("arrhythmia", 1, [diagnosis("I4891")]),
     "chronic fibrillation": ("arrhythmia", None, [diagnosis("I482")]),
     "fibrillation years before": ("arrhythmia", None, [*billed_earlier(-900, "42731"), diagnosis("I4891")]),
@@ -163,6 +203,35 @@ def test_outcomes_give_onset_evidence_and_the_label_as_counted_to_discharge(dpwm
     assert row("dies in hospital on day 40", "mortality") == (None, None, at(31), 1)
     assert row("a death leaves the stay unknown", "vte") == (None, None, at(3, 12), 0)
     assert dpwm.outcomes.height == dpwm.samples.height * len(dpwm.summary.labels)
+
+
+def test_the_card_counts_the_parts_passed_over_and_the_positives_on_a_code_alone():
+    cases = {"coded": [diagnosis("I469")], "both": [diagnosis("I469"), bedside(ARREST, at(2))]}
+    cases["presenting"] = [diagnosis("A419", seq_num=1)]
+    tables = Built(changed("dpwm_mimic", split={"method": "stratified"}), cases).summary.tables
+    assert ("cardiac", 2, "1 (50.0%)") in tables["codes_alone"].rows
+    assert [row[2:] for row in tables["evidence"].rows if row[:2] == ("any_complication", "0")] == [
+        ("aki passed over: not observed", 1),
+        ("sepsis passed over: not at risk", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "labels"),
+    [
+        ({}, [1, 1, None]),
+        ({"timed_only": True}, [0, 1, None]),
+        ({"coded_events": True}, [1, 0, None]),
+        ({"undecided": "event"}, [1, 1, 1]),
+        ({"undecided": "none"}, [1, 1, 0]),
+    ],
+)
+def test_other_readings(settings, labels):
+    cases = {"coded": [diagnosis("I469")], "timed": [bedside(ARREST, at(2))], "gap": [bedside(ARREST, at(0, 20))]}
+    built = Built(changed("dpwm_mimic", split={"method": "stratified"}, **settings), cases)
+    for label in ("label_cardiac", "label_any_complication"):
+        assert [built[name][label] for name in cases] == labels
+    assert ("vte" in built.summary.absent_labels) == ("timed_only" in settings)
 
 
 def test_subgroups(dpwm):

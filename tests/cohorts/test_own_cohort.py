@@ -3,20 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from periop.cohorts.spec import CohortSpec, load_specs
+from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.releases.build import build_release
 from periop.sources.staging import stage
-from tests.cohorts.patients import Built, admission, at, death_in_hospital, diagnosis, procedure
+from tests.cohorts.patients import Built, admission, at, death_in_hospital, own, procedure
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "cohorts"
 PATIENTS = {"twice": [admission(-9, 50), procedure("5123", day=1), procedure("4573", day=40)], "once": []}
 COLUMNS = "encounter_id, operated_at AS prediction_time, true AS keep_all, 0 AS label_mine"
-
-
-def own(query, source="mimic", **fields):
-    usual = {"criteria": {"all": "Everyone"}, "labels": {"mine": {"description": "Mine"}}}
-    return CohortSpec(name="own", source=source, description="Own", sql="own.sql", query=query, **usual | fields)
 
 
 def test_the_colectomy_example():
@@ -53,15 +48,6 @@ def test_every_operation_of_a_patient_is_exactly_one_sample_with_its_own_labels(
     assert samples.select("prediction_time", "label_mine", "label_stay").rows() == [(at(1), 0, 49), (at(40), 1, 10)]
     assert samples["split"].n_unique() == 1
     assert built.outcomes.filter(label="mine").sort("sample_id")["onset"].to_list() == [None, at(41), None]
-
-
-def test_a_code_of_the_stay_is_no_event_after_a_prediction_at_discharge():
-    query = "SELECT encounter_id, discharged_at AS prediction_time FROM encounters WHERE operated_at IS NOT NULL"
-    spec = own(query, criteria={}, labels={"vte": {"description": "VTE", "outcome": "vte", "days": 30}})
-    built = Built(
-        spec, {"before": [diagnosis("I2699")], "after": [admission(20, 25, stay=1), diagnosis("I2699", stay=1)]}
-    )
-    assert (built["before"]["label_vte"], built["after"]["label_vte"]) == (None, 1)
 
 
 @pytest.mark.parametrize("source", ["eicu", "vitaldb"])

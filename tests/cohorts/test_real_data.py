@@ -108,12 +108,12 @@ def test_vitaldb_has_its_published_counts(build, vitaldb_data):
         assert "label_aki" not in samples.columns and "lab_data" in summary.absent_labels["aki"]
 
 
-def test_all_of_vitaldb_has_1771_long_stays_and_83_patients_whose_icu_days_fit_no_one_case(shared, vitaldb_data):
+def test_all_of_vitaldb_has_1771_long_stays_and_237_patients_whose_icu_days_fit_no_one_case(shared, vitaldb_data):
     everyone = SPECS["dpwm_vitaldb"].model_copy(update={"criteria": {}})
     with connect() as db:
         summary = build_cohort(db, everyone, stage("vitaldb", vitaldb_data, shared / "staged-open-data"))
         unknown = db.sql("SELECT DISTINCT subject_id FROM samples WHERE label_icu_stay IS NULL").fetchall()
-    assert (summary.counts["long_stay"], summary.counts["mortality"], len(unknown)) == (1771, 57, 83)
+    assert (summary.counts["long_stay"], summary.counts["mortality"], len(unknown)) == (1771, 57, 237)
 
 
 @pytest.mark.parametrize("name", ["vr_general", "dpwm_mimic", "dpwm_eicu", "pop_vitaldb"])

@@ -40,7 +40,12 @@ def load(folder, text=GOOD, sql="SELECT 1"):
         (GOOD.replace("mortality", "gout"), 7, "mimic has no outcome gout. It has: aki,"),
         (GOOD.replace("mimic", "eicu").replace("mortality", "readmission"), 7, "cannot order a patient's hospital"),
         (GOOD.replace("mimic", "vitaldb").replace("mortality", "readmission"), 7, "no dates"),
-        (GOOD.replace("mimic", "eicu"), 8, "has a fixed window"),
+        (GOOD.replace("mimic", "vitaldb"), 8, "has a fixed window"),
+        (GOOD + "    hours: 48\n", 9, "days or hours, not both"),
+        (GOOD.replace("days: 30", "hours: 0"), 8, "the window (t, t + 0 hours] is empty"),
+        (GOOD + "prediction_time: {every: daily}\n", 9, "Write it as 12h or 7d"),
+        (GOOD + "prediction_time: {every: 0h}\n", 9, "from 1 to 1,000 times"),
+        (GOOD + "prediction_time: {every: 1h, during: 60d}\n", 9, "from 1 to 1,000 times"),
         (GOOD.replace("mortality", "los_days"), 5, "of kind days"),
         (GOOD.replace("mine", "../mine"), 1, "cannot name a folder or column"),
         (GOOD.replace("mine", "nul"), 1, "cannot name a folder or column"),
@@ -115,5 +120,5 @@ def test_each_difference_switches_on_alone():
 def test_a_built_in_spec_is_strict_until_asked_and_survives_a_manifest(spec):
     assert (spec.under("strict"), spec.expected_failures) == (spec, [])
     paper = spec.under("paper")
-    assert paper.settings != spec.settings
+    assert (paper.settings != spec.settings) == bool(spec.paper)
     assert CohortSpec.model_validate_json(paper.model_dump_json()).content_hash() == paper.content_hash()

@@ -77,11 +77,11 @@ def test_a_patient_goes_by_the_midpoint_of_their_first_operation():
         "2019 to 2021": anchored("2017 - 2019", years_later=2),
         "2020 to 2022": anchored("2020 - 2022"),
         "again in the same period": anchored("2011 - 2013") + operated_again(400),
-        "again in a later period": anchored("2017 - 2019") + operated_again(400),
+        "again in a later period": anchored("2014 - 2016", years_later=2) + operated_again(400),
     }
     built = Built(SPECS["dpwm_mimic"], patients)
     assert {name: built.samples_of(name)["split"].to_list() for name in patients} == {
-        "2017 to 2019": ["train"],
+        "2017 to 2019": ["validation"],
         "2018 to 2020": ["validation"],
         "2019 to 2021": ["validation"],
         "2020 to 2022": ["test"],
@@ -89,6 +89,13 @@ def test_a_patient_goes_by_the_midpoint_of_their_first_operation():
         "again in a later period": ["train"],
     }
     assert (built.removed("same period"), built["2018 to 2020"]["group_period"]) == (1, "2018-2020")
+
+
+def test_validation_holds_patients_of_an_anchor_year_even_if_those_who_came_back_would_fill_it():
+    first_visits = ["2011 - 2013"] * 7 + ["2014 - 2016"] * 5 + ["2017 - 2019"] * 2 + ["2020 - 2022"] * 3
+    patients = [*map(anchored, first_visits), *[anchored("2017 - 2019", years_later=1)] * 3]
+    built = Built(SPECS["dpwm_mimic"], dict(enumerate(patients)))
+    assert sorted(built.samples.filter(split="validation")["group_period"]) == ["2017-2019"] * 2 + ["2018-2020"] * 3
 
 
 def test_a_dump_with_no_late_years_uses_its_latest_and_says_so():

@@ -1,8 +1,8 @@
--- Grain: one row per sample and unit stay of its hospital stay. Evidence from all of them counts.
+-- Grain: one row per course and unit stay of its hospital stay. Evidence from all of them counts.
 CREATE TABLE followed_stays AS
-SELECT sample_id, patientunitstayid, clock_shift, followed_until FROM followed JOIN unit_stays USING (encounter_id);
+SELECT course_id, patientunitstayid, clock_shift, watched_until FROM courses JOIN unit_stays USING (encounter_id);
 
--- Grain: one row per sample and plausible creatinine, in its final revision, and one for the admission weight.
+-- Grain: one row per course and plausible creatinine, in its final revision, and one for the admission weight.
 CREATE TABLE measurements AS
 WITH final_results AS (
     SELECT lab.*
@@ -12,12 +12,12 @@ WITH final_results AS (
         PARTITION BY patientunitstayid, labresultoffset ORDER BY labresultrevisedoffset DESC, labresult DESC
     ) = 1
 )
-SELECT sample_id, code, at_minute(labresultoffset + clock_shift) AS time, converted(labresult, concept) AS value
+SELECT course_id, code, at_minute(labresultoffset + clock_shift) AS time, converted(labresult, concept) AS value
 FROM final_results JOIN followed_stays USING (patientunitstayid) JOIN concept_items AS concept ON item = labname
-WHERE measurement_fault(labresult, labmeasurenamesystem, concept) IS NULL AND coalesce(time <= followed_until, true)
+WHERE measurement_fault(labresult, labmeasurenamesystem, concept) IS NULL AND coalesce(time <= watched_until, true)
 UNION ALL
-SELECT sample_id, code, operated_at, admissionweight
-FROM followed JOIN patient ON patientunitstayid = encounter_id JOIN concept_items AS concept ON item = 'admissionweight'
+SELECT course_id, code, operated_at, admissionweight
+FROM courses JOIN patient ON patientunitstayid = encounter_id JOIN concept_items AS concept ON item = 'admissionweight'
 WHERE measurement_fault(admissionweight, NULL, concept) IS NULL;
 
-CREATE TABLE recorded_baselines (sample_id BIGINT, creatinine DOUBLE);
+CREATE TABLE recorded_baselines (course_id BIGINT, creatinine DOUBLE);

@@ -1,39 +1,37 @@
 -- Complications from the ICU's problem list, timed by their entry. One that is only suspected does not count.
 CREATE TABLE problems AS
-SELECT sample_id, at_minute(diagnosisoffset + clock_shift) AS time, diagnosisstring AS problem
+SELECT course_id, at_minute(diagnosisoffset + clock_shift) AS time, diagnosisstring AS problem
 FROM diagnosis JOIN followed_stays USING (patientunitstayid);
 
-INSERT INTO signs
+-- Where the stay has creatinines, they decide on kidney injury.
+INSERT INTO findings (course_id, outcome, time, evidence, is_fallback)
 WITH meanings AS (
     SELECT problem, outcome
     FROM (SELECT DISTINCT problem FROM problems) JOIN outcome_patterns ON regexp_matches(problem, acute)
     WHERE NOT contains(problem, '|suspected')
 )
-SELECT sample_id, outcome, time, 'problem list', NULL
-FROM problems JOIN meanings USING (problem) JOIN followed USING (sample_id)
--- Where the stay has creatinines, they decide on a later kidney injury.
-WHERE outcome <> 'aki' OR time < counts_from
-    OR sample_id NOT IN (SELECT sample_id FROM findings WHERE outcome = 'aki' AND finding = 'observed');
+SELECT course_id, outcome, time, 'problem list', outcome = 'aki' FROM problems JOIN meanings USING (problem);
 
-INSERT INTO findings BY NAME
+INSERT INTO findings (course_id, outcome, finding, evidence)
 WITH entries AS MATERIALIZED (
-    SELECT sample_id, problem FROM problems
+    SELECT course_id, problem FROM problems
     UNION
-    SELECT sample_id, pasthistorypath FROM pasthistory JOIN followed_stays USING (patientunitstayid)
+    SELECT course_id, pasthistorypath FROM pasthistory JOIN followed_stays USING (patientunitstayid)
 ), meanings AS (
     SELECT problem, outcome
     FROM (SELECT DISTINCT problem FROM entries) JOIN outcome_patterns ON regexp_matches(problem, chronic)
 )
-SELECT sample_id, outcome, 'present' AS finding, 'chronic condition' AS evidence
-FROM entries JOIN meanings USING (problem);
+SELECT course_id, outcome, 'present', 'chronic condition' FROM entries JOIN meanings USING (problem);
 
--- A hospital may not feed the problem list at all, so a stay with no entry has unknown complications.
--- The list ends at unit discharge, so one that ended before onset counts could not have shown any.
-INSERT INTO findings BY NAME
-SELECT sample_id, outcome, 'observed' AS finding, true AS in_stay
-FROM followed, outcome_patterns
-WHERE sample_id IN (SELECT sample_id FROM problems) AND outcome <> 'aki'
-    AND sample_id IN (
-        SELECT sample_id FROM followed JOIN unit_stays USING (encounter_id)
-        WHERE coalesce(least(at_minute(clock_shift + unitdischargeoffset), discharged_at) >= counts_from, true)
-    );
+-- A hospital may not feed the problem list at all, so a stay with no entry has unknown complications. The list is
+-- kept only in a unit: it shows nothing of a patient who is out of one when onset begins to count. Whether they come
+-- back depends on the outcome, so that is not asked.
+INSERT INTO findings (sample_id, outcome, finding)
+WITH in_a_unit AS (
+    SELECT DISTINCT sample_id
+    FROM followed JOIN unit_stays USING (encounter_id)
+    WHERE course_id IN (SELECT course_id FROM problems)
+        AND if(is_preoperative, gap_until, followed_from) BETWEEN at_minute(clock_shift)
+            AND coalesce(at_minute(clock_shift + unitdischargeoffset), TIMESTAMP 'infinity')
+)
+SELECT sample_id, outcome, 'observed' FROM in_a_unit, outcome_patterns WHERE outcome <> 'aki';

@@ -1,5 +1,16 @@
--- Reintubation, where it was entered as a treatment. eICU's ventilation times are too incomplete to show more.
-INSERT INTO signs
-SELECT sample_id, 'respiratory_failure', at_minute(treatmentoffset + clock_shift), 'intubation', NULL
-FROM treatment JOIN followed_stays USING (patientunitstayid)
-WHERE contains(treatmentstring, '|reintubation');
+-- Respiratory failure is a reintubation, or invasive ventilation over 48 hours after ICU admission, which is either
+-- prolonged or new. eICU's start and end times are too incomplete to tell which.
+INSERT INTO findings (course_id, outcome, time, evidence)
+WITH entries AS (
+    SELECT patientunitstayid, treatmentoffset AS minutes, contains(treatmentstring, '|reintubation') AS is_new
+    FROM treatment
+    WHERE regexp_matches(treatmentstring, '\|(reintubation|mechanical ventilation|endotracheal tube)(\||$)')
+        AND NOT contains(treatmentstring, 'non-invasive')
+    UNION ALL
+    SELECT patientunitstayid, respcarestatusoffset, false FROM respiratorycare WHERE contains(airwaytype, 'ETT')
+)
+SELECT DISTINCT
+    course_id, 'respiratory_failure', at_minute(minutes + clock_shift) AS time,
+    if(is_new, 'intubation', 'ventilation after 48 hours')
+FROM entries JOIN followed_stays USING (patientunitstayid) JOIN courses USING (course_id)
+WHERE is_new OR time > operated_at + INTERVAL 48 HOURS;

@@ -1,4 +1,4 @@
--- Grain: one row per sample and plausible measurement that a label needs, by when it was taken.
+-- Grain: one row per course and plausible measurement that a label needs, by when it was taken.
 -- Results belong to the patient, as a quarter of them have no admission.
 CREATE TABLE measurements AS
 WITH lab_items AS (
@@ -14,14 +14,28 @@ WITH lab_items AS (
     FROM chartevents JOIN weight_items AS concept USING (itemid)
     WHERE measurement_fault(valuenum, valueuom, concept) IS NULL
 )
-SELECT sample_id, code, time, value
-FROM readings JOIN followed USING (subject_id)
-WHERE time BETWEEN operated_at - if(code = 'lab/creatinine', INTERVAL 365 DAYS, INTERVAL 30 DAYS) AND followed_until;
+SELECT course_id, code, time, value
+FROM readings JOIN courses USING (subject_id)
+WHERE time BETWEEN watched_from - if(code = 'lab/creatinine', INTERVAL 365 DAYS, INTERVAL 30 DAYS) AND watched_until;
 
-CREATE TABLE recorded_baselines (sample_id BIGINT, creatinine DOUBLE);
+CREATE TABLE recorded_baselines (course_id BIGINT, creatinine DOUBLE);
 
--- Grain: one row per sample and bedside procedure that a label needs.
+-- Grain: one row per course and bedside procedure or charted entry that a label needs. An entry has no length.
+-- An episode may have begun long before it matters, so earlier rows are kept too.
 CREATE TABLE bedside AS
-SELECT sample_id, meaning, starttime, endtime
-FROM procedureevents JOIN label_items USING (itemid) JOIN followed USING (subject_id)
-WHERE starttime <= followed_until AND greatest(starttime, endtime) >= operated_at - INTERVAL 7 DAYS;
+WITH entries AS (
+    SELECT subject_id, meaning, starttime, greatest(starttime, endtime) AS endtime, NULL AS text
+    FROM procedureevents JOIN label_items USING (itemid)
+    UNION ALL
+    SELECT subject_id, meaning, charttime, charttime, lower(trim(coalesce(value, valuenum::VARCHAR)))
+    FROM chartevents JOIN label_items USING (itemid)
+    WHERE lower(coalesce(value, valuenum::VARCHAR)) <> 'not applicable'
+)
+SELECT course_id, meaning, starttime, endtime, text
+FROM entries JOIN courses USING (subject_id)
+WHERE starttime <= watched_until AND endtime >= watched_from - INTERVAL 30 DAYS;
+
+-- Without billing codes, a complication would have been seen in whatever the stay charted.
+INSERT INTO findings (course_id, outcome, finding)
+SELECT course_id, outcome, 'observed'
+FROM courses, (SELECT DISTINCT outcome FROM label_outcomes WHERE has_gap AND NOT is_staged AND NOT reads_codes);

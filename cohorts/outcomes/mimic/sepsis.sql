@@ -5,12 +5,14 @@
 -- creatinine doubled, bilirubin doubled to 2 mg/dL or more, or platelets halved to under 100.
 -- A later culture is never paired with the antibiotics or the physiology of the operation's own day.
 CREATE TABLE cultures AS
-SELECT DISTINCT sample_id, subject_id, counts_from, coalesce(charttime, chartdate) AS taken_at
-FROM microbiologyevents JOIN followed USING (subject_id)
-WHERE spec_type_desc LIKE 'BLOOD CULTURE%' AND taken_at BETWEEN operated_at - INTERVAL 7 DAYS AND followed_until;
+SELECT DISTINCT
+    course_id, subject_id, gap_until,
+    coalesce(charttime, chartdate + INTERVAL '23:59:59') AS taken_at, coalesce(charttime, chartdate) AS since
+FROM microbiologyevents JOIN courses USING (subject_id)
+WHERE spec_type_desc LIKE 'BLOOD CULTURE%' AND taken_at BETWEEN watched_from AND watched_until;
 
-CREATE MACRO goes_with_culture(time, taken_at, counts_from) AS
-    abs(date_diff('day', taken_at, time)) <= 2 AND (time >= counts_from OR taken_at < counts_from);
+CREATE MACRO goes_with_culture(time, taken_at, gap_until) AS
+    abs(date_diff('day', taken_at, time)) <= 2 AND (time >= gap_until OR taken_at < gap_until);
 
 CREATE TABLE infections AS
 WITH orders AS MATERIALIZED (
@@ -47,14 +49,14 @@ WITH orders AS MATERIALIZED (
 )
 SELECT DISTINCT cultures.*
 FROM cultures JOIN courses USING (subject_id)
-WHERE goes_with_culture(starttime, taken_at, counts_from);
+WHERE goes_with_culture(starttime, taken_at, gap_until);
 
-INSERT INTO signs
+INSERT INTO findings (course_id, outcome, time, since, evidence)
 WITH results AS (
     SELECT
         *, min(value) OVER past_week AS lowest, max(value) OVER past_week AS highest
-    FROM measurements SEMI JOIN infections USING (sample_id)
-    WINDOW past_week AS (PARTITION BY sample_id, code ORDER BY time RANGE INTERVAL 7 DAYS PRECEDING)
+    FROM measurements SEMI JOIN infections USING (course_id)
+    WINDOW past_week AS (PARTITION BY course_id, code ORDER BY time RANGE INTERVAL 7 DAYS PRECEDING)
 ), item_names AS (
     SELECT DISTINCT label AS drug, '' AS route FROM d_items WHERE linksto = 'inputevents'
 ), vasopressors AS (
@@ -67,17 +69,17 @@ WITH results AS (
         PARTITION BY subject_id ORDER BY starttime, endtime ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
     ), starttime) > 1, true)
 ), dysfunctions AS (
-    SELECT sample_id, time FROM results WHERE CASE code
+    SELECT course_id, time FROM results WHERE CASE code
         WHEN 'lab/lactate' THEN value >= 2
         WHEN 'lab/creatinine' THEN value >= 2 * lowest
         WHEN 'lab/bilirubin' THEN value >= 2 AND value >= 2 * lowest
         WHEN 'lab/platelets' THEN value < 100 AND 2 * value <= highest AND highest >= 100
     END
     UNION ALL
-    SELECT sample_id, starttime FROM vasopressor_starts JOIN followed USING (subject_id)
+    SELECT course_id, starttime FROM vasopressor_starts JOIN courses USING (subject_id)
     UNION ALL
     FROM intubations
 )
-SELECT DISTINCT sample_id, 'sepsis', taken_at, 'infection with organ dysfunction', NULL
-FROM infections JOIN dysfunctions USING (sample_id)
-WHERE goes_with_culture(time, taken_at, counts_from);
+SELECT DISTINCT course_id, 'sepsis', taken_at, since, 'infection with organ dysfunction'
+FROM infections JOIN dysfunctions USING (course_id)
+WHERE goes_with_culture(time, taken_at, gap_until);

@@ -1,28 +1,72 @@
--- Respiratory failure is invasive ventilation other than an operation's own.
--- An operation's own is the first to start between its date and noon of the next day, as surgery can run late.
--- Ventilation that resumes within an hour is one episode, split by charting or by a move between units.
-CREATE TABLE intubations AS
-WITH starts AS (
-    SELECT sample_id, starttime AS time
+-- Grain: one row per course and episode of invasive ventilation.
+-- It shows as a procedure, an intubation, a tube, or a setting that a mask does not use: PEEP and pressure support
+-- alone are as often non-invasive. Evidence within 14 hours of the last is the same episode, as in mimic-code, unless
+-- the patient was extubated and stayed off for an hour. A tube alone never shows such a return, since its entry is
+-- often carried forward.
+CREATE TABLE ventilation AS
+WITH entries AS (
+    SELECT
+        course_id, starttime, endtime,
+        CASE
+            WHEN meaning IN ('ventilation', 'intubation') THEN 'ventilated'
+            WHEN meaning = 'tube' OR (meaning = 'oxygen_device' AND text = 'endotracheal tube') THEN 'tube'
+            WHEN bool_or(regexp_matches(text, '^(niv|duopap|[bc]i?pap mask)')) OVER moment THEN NULL
+            WHEN meaning = 'set_tidal_volume' AND try_cast(text AS DOUBLE) > 0 THEN 'ventilated'
+            WHEN meaning = 'ventilator_mode' AND NOT regexp_full_match(text, 'standby|spont|n?cpap(/psv|-ps)?')
+                THEN 'ventilated'
+        END AS kind
     FROM bedside
-    WHERE meaning = 'ventilation'
-    QUALIFY coalesce(starttime > INTERVAL 1 HOUR + max(endtime) OVER (
-        PARTITION BY sample_id ORDER BY starttime, endtime ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
-    ), true)
-), for_operations AS (
-    SELECT sample_id, min(time) AS time
-    FROM starts JOIN followed USING (sample_id) JOIN operations USING (subject_id)
-    WHERE time >= operations.operated_at AND time < operations.operated_at + INTERVAL 36 HOURS
-    GROUP BY sample_id, operations.operated_at
+    WINDOW moment AS (PARTITION BY course_id, starttime)
+    UNION ALL
+    SELECT course_id, endtime, endtime, 'extubated' FROM bedside WHERE meaning IN ('ventilation', 'extubation')
+), marked AS (
+    SELECT
+        *,
+        max(endtime) FILTER (kind <> 'extubated') OVER earlier AS last_evidence,
+        max(endtime) FILTER (kind = 'ventilated') OVER earlier AS last_ventilated,
+        max(endtime) FILTER (kind = 'extubated') OVER earlier AS last_extubated
+    FROM entries
+    WHERE kind IS NOT NULL
+    WINDOW earlier AS (
+        PARTITION BY course_id ORDER BY starttime RANGE BETWEEN UNBOUNDED PRECEDING AND INTERVAL 1 SECOND PRECEDING
+    )
+), numbered AS (
+    SELECT *, max(starttime) FILTER (
+        last_evidence IS NULL OR starttime > last_evidence + INTERVAL 14 HOURS
+        OR (
+            kind = 'ventilated' AND starttime > last_ventilated + INTERVAL 1 HOUR
+            AND last_extubated >= last_ventilated - INTERVAL 1 HOUR
+        )
+    ) OVER (PARTITION BY course_id ORDER BY starttime) AS began_at
+    FROM marked
+    WHERE kind <> 'extubated'
 )
-FROM starts ANTI JOIN for_operations USING (sample_id, time);
+SELECT course_id, began_at, max(endtime) AS ended_at FROM numbered GROUP BY course_id, began_at;
 
-INSERT INTO signs
-SELECT sample_id, 'respiratory_failure', time, 'intubation', NULL
-FROM intubations JOIN followed USING (sample_id)
-WHERE time >= operated_at
+-- Grain: one row per episode other than an operation's own, which is the first to start between the operation's date
+-- and noon of the next day, as surgery can run late.
+CREATE TABLE intubations AS
+WITH for_operations AS (
+    SELECT course_id, min(began_at) AS began_at
+    FROM ventilation JOIN courses USING (course_id) JOIN operations USING (subject_id)
+    WHERE began_at >= operations.operated_at AND began_at < operations.operated_at + INTERVAL 36 HOURS
+    GROUP BY course_id, operations.operated_at
+)
+SELECT course_id, began_at AS time FROM ventilation ANTI JOIN for_operations USING (course_id, began_at);
+
+-- Respiratory failure is an intubation, or ventilation that goes on for over 48 hours.
+INSERT INTO findings (course_id, outcome, time, evidence)
+WITH episodes AS (
+    FROM ventilation JOIN courses USING (course_id)
+)
+SELECT course_id, 'respiratory_failure', time, 'intubation' FROM intubations
 UNION ALL
--- Ventilated as the operation's day began.
-SELECT sample_id, 'respiratory_failure', operated_at, 'ventilation', NULL
-FROM bedside JOIN followed USING (sample_id)
-WHERE meaning = 'ventilation' AND starttime < operated_at AND endtime >= operated_at;
+SELECT
+    course_id, unnest(['respiratory_failure', 'prolonged_ventilation']),
+    greatest(began_at + INTERVAL 48 HOURS, watched_from) AS time, 'ventilation for over 48 hours'
+FROM episodes
+WHERE ended_at > time
+UNION ALL
+SELECT course_id, 'respiratory_failure', operated_at, 'ventilation as the day of the operation began'
+FROM episodes
+WHERE began_at < operated_at AND ended_at >= operated_at;

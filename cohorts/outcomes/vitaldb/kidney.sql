@@ -1,7 +1,7 @@
 -- VitalDB does not record dialysis. Failed kidneys show as a baseline of 4 mg/dL or more, or as the operation's reason.
-INSERT INTO findings BY NAME
-SELECT sample_id, 'aki' AS outcome, 'present' AS finding, 'chronic condition' AS evidence
-FROM followed JOIN clinical_data ON caseid = encounter_id LEFT JOIN recorded_baselines USING (sample_id)
+INSERT INTO findings (course_id, outcome, finding, evidence)
+SELECT course_id, 'aki', 'present', 'chronic condition'
+FROM courses JOIN clinical_data ON caseid = encounter_id LEFT JOIN recorded_baselines USING (course_id)
 WHERE creatinine >= 4
     OR regexp_matches(dx, '(?i)end.stage (renal|kidney)|kidney disease, stage 5|on dialysis')
     OR regexp_matches(opname, '(?i)kidney transplant');

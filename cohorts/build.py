@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from periop.cohorts.candidates import select_candidates
+from periop.cohorts.candidates import create_timed_candidates, select_candidates
 from periop.cohorts.outcomes.labels import create_labelled
 from periop.cohorts.samples import create_eligible, create_samples, create_unsplit
 from periop.cohorts.spec import CohortSpec, Label
@@ -38,6 +38,8 @@ def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str]
     check_dictionary(db, spec.source)
     with workspace(db, spec):
         attrition, notes = select_candidates(db, spec), []
+        if spec.role != "descriptive":
+            _keep_considered(db, spec)
         create_eligible(db, spec)
         if spec.settings.split.method == "temporal":
             step, note = drop_later_periods(db, spec, attrition[-1])
@@ -80,8 +82,17 @@ def _create_blocks(db: Connection, spec: CohortSpec) -> None:
     run_sql(db, BLOCKS / "ethnicity.sql")
     settings = spec.settings.model_dump(include={"icu_merge_hours", "hours_before_icu"})
     run_sql(db, BLOCKS / f"{spec.source}.sql", anchor=spec.anchor, **settings)
-    if spec.source != "vitaldb":
-        run_sql(db, BLOCKS / "icu_stays.sql")
+    run_sql(db, BLOCKS / "icu_stays.sql")
+
+
+def _keep_considered(db: Connection, spec: CohortSpec) -> None:
+    """Create `main.considered`, for the checks: every candidate and time, kept or not, with its patient."""
+    create_timed_candidates(db, spec)
+    db.execute("""
+        CREATE OR REPLACE TABLE main.considered AS
+        SELECT timed_candidates.*, subject_id, timeline_id, admitted_at, encounters.operated_at AS first_operated_at
+        FROM timed_candidates JOIN encounters USING (encounter_id)
+    """)
 
 
 def _label_notes(

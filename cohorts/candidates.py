@@ -49,8 +49,6 @@ def select_candidates(db: Connection, spec: CohortSpec) -> list[Step]:
     if spec.prediction_time:
         steps.append(_repeat(db, spec, spec.prediction_time))
         _check_not_empty(spec, steps)
-    if spec.anchor != "none":
-        _keep_considered(db, spec)
     return steps
 
 
@@ -78,28 +76,22 @@ def _repeat(db: Connection, spec: CohortSpec, repeats: Repeats) -> Step:
     return step.model_copy(update={"removed": rows - left})
 
 
-def _keep_considered(db: Connection, spec: CohortSpec) -> None:
-    """Create `main.considered`, for the checks: every candidate and time, kept or not, with its patient."""
-    db.execute(f"""
-        CREATE OR REPLACE TABLE main.considered AS
-        SELECT timed.*, subject_id, timeline_id, admitted_at, encounters.operated_at AS first_operated_at
-        FROM ({comparable_candidates(db, spec)}) AS timed JOIN encounters USING (encounter_id)
-    """)
-
-
-def comparable_candidates(db: Connection, spec: CohortSpec) -> str:
-    """A query for what the SQL says of each candidate at each of its times, in the same columns for any cohort."""
+def create_timed_candidates(db: Connection, spec: CohortSpec) -> None:
+    """Create `timed_candidates`: what the SQL says of each row at each time, in the same columns for any spec."""
     given = columns_of(db, "candidates")
     optional = {"operated_at": "TIMESTAMP", "procedure_group": "VARCHAR"}
     columns = ", ".join(f"{name if name in given else 'NULL'}::{kind} AS {name}" for name, kind in optional.items())
+    own_id = "sample_id" if "sample_id" in given else "encounter_id"
+    sample_id = f"{own_id}::HUGEINT * {MOST_REPEATS} + turn" if spec.prediction_time else own_id
     criteria = ", ".join(f"coalesce(keep_{name}, false)" for name in spec.criteria)
     labels = ", ".join(f"label_{name}::DOUBLE" for name in own_labels(spec))
-    return f"""
+    db.execute(f"""
+        CREATE VIEW timed_candidates AS
         SELECT
-            encounter_id::BIGINT AS encounter_id, prediction_time, given_time, turn, {columns},
-            [{criteria}]::BOOLEAN[] AS criteria, [{labels}]::DOUBLE[] AS labels
+            try(({sample_id})::BIGINT) AS sample_id, encounter_id::BIGINT AS encounter_id, prediction_time, given_time,
+            turn, {columns}, [{criteria}]::BOOLEAN[] AS criteria, [{labels}]::DOUBLE[] AS labels
         FROM prediction_times(candidates)
-    """
+    """)
 
 
 def count_step(db: Connection, criterion: str, relation: str, previous: Step | None = None) -> Step:

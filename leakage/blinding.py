@@ -8,9 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from periop.cohorts.spec import Declared
 from periop.leakage.result import SQL
-from periop.leakage.rules import Availability, Lookup, availability, ruled_columns
+from periop.leakage.rules import Allowance, Availability, LateFields, Lookup, availability, ruled_columns
 from periop.sources.schema import TIMELINE_KEY, ColumnType, Source
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, identifier, literal, run_sql
@@ -19,13 +18,14 @@ EVERYTHING = "everything"
 NOTHING = "nothing"
 EVERY_SAMPLE = "SELECT sample_id FROM samples"
 SCRAMBLED_MINUTES = 30 * 24 * 60  # a scrambled time falls within this long after the prediction time
+LATE_FUTURE_MINUTES = 100 * 24 * 60
 
 
 @contextmanager
 def blinded(
     db: Connection,
     staged: Staged,
-    declared: Collection[Declared],
+    allowed: Collection[Allowance],
     samples: str = EVERY_SAMPLE,
     hidden: Sequence[str] = (EVERYTHING,),
 ) -> Iterator[Connection]:
@@ -36,13 +36,25 @@ def blinded(
     rules = availability(staged.source)
     with _room(db, staged, samples, hidden, is_cloned=True) as room:
         room.execute(
-            f"CREATE TABLE hidden.cuts AS SELECT timeline_id AS _timeline, sample_id AS _sample, shift AS _shift, "
-            f"hides AS _hides, {rules.on_clock('prediction_time')} AS _cut FROM hidden.clones"
+            f"CREATE TABLE hidden.cuts AS SELECT timeline_id AS _timeline, timeline_id AS _root, sample_id AS _sample, "
+            f"shift AS _shift, hides AS _hides, {rules.on_clock('prediction_time')} AS _cut FROM hidden.clones"
         )
-        for name in rules.tables:
-            room.execute(f"CREATE VIEW {name} AS {_BlindTable(staged.source, name, declared, hidden).query()}")
-        _show_ruled_columns(room, staged.source, rules.dictionaries)
+        create_blind_tables(room, staged.source, allowed, hidden)
         yield room
+
+
+def create_blind_tables(
+    room: Connection, source: Source, allowed: Collection[Allowance], hidden: Sequence[str], two_futures: bool = False
+) -> None:
+    """Create a view of each raw table, with a clone for each row that `hidden.cuts` has when the view is read.
+
+    With `two_futures`, late fields are not scrambled at random. What is under way ends at once and all else stays
+    blank, or in a clone that `_is_late` it ends months later and all else is filled in.
+    """
+    rules = availability(source)
+    for name in rules.tables:
+        room.execute(f"CREATE VIEW {name} AS {_BlindTable(source, name, allowed, hidden, two_futures).query()}")
+    _show_ruled_columns(room, source, rules.dictionaries)
 
 
 @contextmanager
@@ -60,10 +72,17 @@ def _room(db: Connection, staged: Staged, samples: str, hidden: Sequence[str], i
 
     `db` sees the room's tables as `rebuild.main.<name>`, and which clone is which in `rebuild.hidden.clones`.
     """
-    db.execute("ATTACH ':memory:' AS rebuild; CREATE SCHEMA rebuild.hidden")
-    try:
+    with open_room(db, staged) as room:
         db.execute(f"CREATE TABLE rebuild.hidden.chosen AS {samples}")
         run_sql(db, SQL / "clones.sql", hidden=list(hidden), is_cloned=is_cloned)
+        yield room
+
+
+@contextmanager
+def open_room(db: Connection, staged: Staged) -> Iterator[Connection]:
+    """A connection to an empty database `rebuild`, whose schema `hidden` has the real raw tables."""
+    db.execute("ATTACH ':memory:' AS rebuild; CREATE SCHEMA rebuild.hidden")
+    try:
         with db.cursor() as room:
             room.execute("USE rebuild.hidden")
             staged.attach(room)
@@ -94,8 +113,9 @@ def _late_rows(table: str, known: str | None) -> str:
 class _BlindTable:
     source: Source
     name: str
-    declared: Collection[Declared]
+    allowed: Collection[Allowance]
     hidden: Sequence[str]
+    two_futures: bool
 
     @property
     def rules(self) -> Availability:
@@ -109,7 +129,7 @@ class _BlindTable:
             SELECT {", ".join(cloned)}
             FROM {self._with_times(rule.lookup) if rule.lookup else f"hidden.{self.name} AS real"}
             JOIN hidden.cuts ON _timeline = real.{key}
-            WHERE {rule.is_known("_cut", self.declared)} OR {self._is_spared(_late_rows(self.name, rule.known))}
+            WHERE {rule.is_known(self.allowed)} OR {self._is_spared(_late_rows(self.name, rule.known))}
         """
 
     def _with_times(self, lookup: Lookup) -> str:
@@ -128,12 +148,22 @@ class _BlindTable:
         if column in self.rules.ids:
             return f"_shift || '-' || {value}" if kind == "VARCHAR" else f"{value} + _shift"
         if column in self.rules.links:
-            return f"(_timeline + _shift)::{kind}"
+            return f"(_root + _shift)::{kind}"
         if late := rule.late_fields().get(column):
-            scrambled = self._scrambled(column, value, kind, is_time=column in late.times)
-            is_kept = f"{late.is_known('_cut', self.declared)} OR {self._is_spared(f'{self.name}.{column}')}"
-            return f"if({is_kept}, {value}, {scrambled})"
+            is_kept = f"{late.is_known(self.allowed)} OR {self._is_spared(f'{self.name}.{column}')}"
+            return f"if({is_kept}, {value}, {self._made_up(column, value, kind, late)})"
         return value
+
+    def _made_up(self, column: str, value: str, kind: ColumnType, late: LateFields) -> str:
+        if column in late.starts:
+            return "_cut"
+        if not self.two_futures:
+            return self._scrambled(column, value, kind, is_time=column in late.times)
+        if column not in late.times:
+            return f"if(_is_late, {self._scrambled(column, value, kind, is_time=False)}, NULL)"
+        at_once = "ceil(_cut)" if self.rules.unit else "_cut + INTERVAL 1 MILLISECOND"
+        much_later = f"_cut + {self.rules.minutes(str(LATE_FUTURE_MINUTES))}"
+        return f"if(_is_late, {much_later}, {at_once if late.is_certain else 'NULL'})::{kind}"
 
     def _scrambled(self, column: str, value: str, kind: ColumnType, is_time: bool) -> str:
         """Another value: every null is filled, half the rest are blanked, and a late time stays late."""

@@ -1,6 +1,6 @@
 """Future blindness: hide the future in the raw tables, build again, and require the same result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import duckdb
 
@@ -11,6 +11,7 @@ from periop.leakage.blinding import NOTHING, blinded, hideable
 from periop.leakage.comparison import changes
 from periop.leakage.release_rules import DESCRIPTIVE
 from periop.leakage.result import SQL, CheckResult, not_applicable
+from periop.leakage.rules import Allowance, PaperTiming
 from periop.sources.events import create_events
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, count_rows
@@ -45,7 +46,10 @@ class Proof(Frozen):
         return not self.leaks
 
 
-def future_blindness(db: Connection, spec: CohortSpec, staged: Staged) -> CheckResult:
+def future_blindness(
+    db: Connection, spec: CohortSpec, staged: Staged, timing: Sequence[PaperTiming] = ()
+) -> CheckResult:
+    """With `timing`, what those departures of a paper let in early counts as known."""
     name = "future_blindness"
     if spec.role == "descriptive":
         return not_applicable(name, DESCRIPTIVE)
@@ -56,7 +60,7 @@ def future_blindness(db: Connection, spec: CohortSpec, staged: Staged) -> CheckR
         create_features(room, spec.source)
 
     try:
-        proof = prove_blind(db, spec, staged, build, with_events=True)
+        proof = prove_blind(db, spec, staged, build, with_events=True, timing=timing)
     except (duckdb.BinderException, duckdb.CatalogException) as error:
         cause = str(error).splitlines()[0]
         summary = (
@@ -65,20 +69,29 @@ def future_blindness(db: Connection, spec: CohortSpec, staged: Staged) -> CheckR
         )
         return CheckResult(name=name, result="failed", summary=summary)
     details = proof.model_copy(update={"leaks": proof.leaks[:LEAKS_IN_DETAILS]}).model_dump(mode="json")
+    details["changed"] = [leak.name for leak in proof.leaks]
     return CheckResult(
         name=name, result="passed" if proof.passed else "failed", summary=_summary(proof), details=details
     )
 
 
-def prove_blind(db: Connection, spec: CohortSpec, staged: Staged, build: Build, with_events: bool) -> Proof:
+def prove_blind(
+    db: Connection,
+    spec: CohortSpec,
+    staged: Staged,
+    build: Build,
+    with_events: bool,
+    timing: Sequence[PaperTiming] = (),
+) -> Proof:
     """Run `build` on the blinded tables of every sample, and compare what it creates with `db`'s `features`."""
-    with blinded(db, staged, spec.declared) as room:
+    allowed: list[Allowance] = [*spec.declared, *timing]
+    with blinded(db, staged, allowed) as room:
         build(room)
         db.execute(f"CREATE OR REPLACE TEMP TABLE changed AS {changes(db, with_events)}")
     counts = db.execute(
         "SELECT name, count(DISTINCT sample_id) AS samples FROM changed GROUP BY name ORDER BY samples DESC, name"
     ).fetchall()
-    sources = _trace(db, spec, staged, build, with_events) if counts else {}
+    sources = _trace(db, allowed, staged, build, with_events) if counts else {}
     leaks = [Leak(name=name, samples=samples, sources=sources.get(name, ())) for name, samples in counts]
     proof = Proof(
         samples=count_rows(db, "samples"),
@@ -90,11 +103,11 @@ def prove_blind(db: Connection, spec: CohortSpec, staged: Staged, build: Build, 
 
 
 def _trace(
-    db: Connection, spec: CohortSpec, staged: Staged, build: Build, with_events: bool
+    db: Connection, allowed: Sequence[Allowance], staged: Staged, build: Build, with_events: bool
 ) -> dict[str, tuple[str, ...]]:
     """Find the sources in one more rebuild, of a few samples cloned once for each thing that can be hidden."""
     witnesses = (SQL / "witnesses.sql").read_text(encoding="utf-8")
-    with blinded(db, staged, spec.declared, witnesses, hidden=[NOTHING, *hideable(spec.source)]) as room:
+    with blinded(db, staged, allowed, witnesses, hidden=[NOTHING, *hideable(staged.source)]) as room:
         build(room)
         causes = db.execute(f"SELECT name, list(hides) FROM ({changes(db, with_events)}) GROUP BY name, sample_id")
         sources: dict[str, set[str]] = {}

@@ -2,8 +2,9 @@
 
 from periop.cohorts.spec import CohortSpec
 from periop.leakage.blindness import future_blindness
+from periop.leakage.cohort_blindness import prove_cohort
 from periop.leakage.label_copies import label_not_in_features
-from periop.leakage.raw_rules import attach_records, declared_exceptions, patient_identity, prediction_time
+from periop.leakage.raw_rules import attach_records, declared_exceptions, patient_identity
 from periop.leakage.release_rules import (
     cutoff,
     external_only,
@@ -11,7 +12,7 @@ from periop.leakage.release_rules import (
     patient_split,
     temporal_order,
 )
-from periop.leakage.result import CheckResult
+from periop.leakage.result import CheckResult, Eligibility
 from periop.sources.staging import Staged
 from periop.warehouse import Connection
 
@@ -22,8 +23,11 @@ def release_checks(db: Connection, spec: CohortSpec) -> list[CheckResult]:
     return [check(db, spec) for check in checks]
 
 
-def raw_checks(db: Connection, spec: CohortSpec, staged: Staged) -> list[CheckResult]:
-    """The checks against the staged dump. Here `samples` also has `timeline_id` and the `declared_` columns."""
+def raw_checks(db: Connection, spec: CohortSpec, staged: Staged) -> tuple[list[CheckResult], list[Eligibility]]:
+    """The checks against the staged dump, and which criteria are known at the prediction time.
+
+    Here `samples` also has `timeline_id` and the `declared_` columns, and `considered` has every candidate.
+    """
     attach_records(db, staged)
-    checks = (prediction_time, patient_identity, declared_exceptions)
-    return [future_blindness(db, spec, staged), *(check(db, spec) for check in checks)]
+    blindness, cohort = future_blindness(db, spec, staged), prove_cohort(db, spec, staged)
+    return [blindness, *cohort.checks, patient_identity(db, spec), declared_exceptions(db, spec)], cohort.eligibility

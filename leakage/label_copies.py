@@ -59,18 +59,20 @@ def label_not_in_features(db: Connection, spec: CohortSpec) -> CheckResult:
     if spec.role == "descriptive":
         return not_applicable(name, DESCRIPTIVE)
     columns = [column for column in db.table("features").columns if column != "sample_id"]
-    found = [f"{column} is named as a label" for column in columns if column.lower().startswith("label_")]
+    culprits = [column for column in columns if column.lower().startswith("label_")]
+    found = [f"{column} is named as a label" for column in culprits]
     run_sql(db, SQL / "distinct_samples.sql")
     labels = db.sql("SELECT COLUMNS('^label_') FROM distinct_samples ORDER BY sample_id").pl()
     targets = Targets.of(labels)
     for feature in _features(db, columns) if targets.labels else ():
         for label, accuracy in near_copies(feature, targets, comparisons=len(columns) * len(targets.labels)).items():
+            culprits.append(feature.name)
             found.append(f"{feature.name} is a near copy of {label} (balanced accuracy {accuracy:.3f})")
     too_rare = [label for label in labels.columns if label not in targets.labels]
     clean = [f"None of {len(columns)} features is a near copy of a label."] * bool(targets.labels)
     clean += [f"Too few samples to compare: {', '.join(too_rare)}."] * bool(too_rare)
     result = "failed" if found else "passed" if targets.labels else "not checked"
-    details = {"copies": found, "not_compared": too_rare}
+    details = {"copies": found, "features": list(dict.fromkeys(culprits)), "not_compared": too_rare}
     return CheckResult.model_validate(
         {"name": name, "result": result, "summary": "; ".join(found) or " ".join(clean), "details": details}
     )

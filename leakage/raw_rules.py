@@ -1,8 +1,9 @@
 """What future blindness holds fixed, checked against the raw tables: each sample's patient, time and declared facts."""
 
-from periop.cohorts.spec import CohortSpec, Declared
+from periop.cohorts.spec import MOST_REPEATS, CohortSpec, Declared
 from periop.leakage.release_rules import DESCRIPTIVE
-from periop.leakage.result import SQL, CheckResult, count_faults, not_applicable, not_checked, verdict
+from periop.leakage.result import SQL, CheckResult, count_faults, not_applicable, verdict
+from periop.sources.concepts.lookups import create_lookups
 from periop.sources.operations import attach_operations
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, count_rows, identifier, run_sql
@@ -15,12 +16,17 @@ DECLARED_COLUMNS: dict[Declared, tuple[str, ...]] = {
     "urgency": ("declared_emergency",),
     "chronic_history": (),  # rows of a raw table, which its availability rule lets through
 }
+TOO_EARLY_REMEDY = (
+    "Say `planned: true` if it was known that early, or leave procedure_group and what else describes it out of "
+    "`declared`."
+)
 
 
 def attach_records(db: Connection, staged: Staged) -> None:
     """Create the raw views and `recorded`, which the checks below read."""
     staged.attach(db)
     attach_operations(db, staged.source)
+    create_lookups(db, staged.source)
     run_sql(db, SQL / "recorded" / f"{staged.source}.sql")
 
 
@@ -29,17 +35,19 @@ def patient_identity(db: Connection, spec: CohortSpec) -> CheckResult:
     return verdict("patient_identity", faults, "Each of the source's patients has one subject_id.")
 
 
-def prediction_time(db: Connection, spec: CohortSpec) -> CheckResult:
-    """An early time is a fault too: one that moves with the outcome gives the outcome away."""
-    name = "prediction_time"
-    if spec.anchor == "none":
-        return not_applicable(name, DESCRIPTIVE)
+def anchor_faults(db: Connection, spec: CohortSpec) -> dict[str, int]:
+    """Compare the SQL's own time with its anchor. An early one is a fault too, as it could move with the outcome."""
     if spec.anchor == "custom":
-        return not_checked(name, "The anchor is custom, so there is no rule to check it against.")
+        return {}
+    first, step = (repeats.hours.start, repeats.hours.step) if (repeats := spec.prediction_time) else (0, 0)
+    db.execute(f"""
+        CREATE OR REPLACE TEMP VIEW anchored AS
+        SELECT * REPLACE (prediction_time - to_hours({first} + sample_id % {MOST_REPEATS} * {step}) AS prediction_time)
+        FROM samples
+    """)
     settings = spec.settings.model_dump(include={"icu_merge_hours", "hours_before_icu"})
-    run_sql(db, SQL / name / f"{spec.anchor}.sql", **settings)
-    faults = count_faults(db, f"{name}/compare")
-    return verdict(name, faults, f"Every prediction time is the one that the raw tables give for {spec.anchor}.")
+    run_sql(db, SQL / "prediction_time" / f"{spec.anchor}.sql", **settings)
+    return count_faults(db, "prediction_time/compare")
 
 
 def declared_exceptions(db: Connection, spec: CohortSpec) -> CheckResult:
@@ -53,6 +61,7 @@ def declared_exceptions(db: Connection, spec: CohortSpec) -> CheckResult:
         for column in db.table("samples").columns
         if column.startswith("declared_") and column not in allowed
     }
-    faults |= count_faults(db, "declared_exceptions")
+    faults |= count_faults(db, "declared_exceptions", planned=spec.planned)
     clean = f"Only the declared exceptions bypass the rule: {', '.join(spec.declared) or 'none'}."
-    return verdict("declared_exceptions", faults, clean)
+    result = verdict("declared_exceptions", faults, clean)
+    return result.with_remedy(TOO_EARLY_REMEDY) if any("before its day" in each for each in result.details) else result

@@ -15,7 +15,7 @@ def cutoff(db: Connection, spec: CohortSpec) -> CheckResult:
 
 def patient_split(db: Connection, spec: CohortSpec) -> CheckResult:
     name = "patient_split"
-    result = verdict(name, count_faults(db, name), "No patient is on two sides of a split or a fold.")
+    result = verdict(name, count_faults(db, name, by_case=False), "No patient is on two sides of a split or a fold.")
     if result.passed and spec.role != "train":
         return not_applicable(name, "Every sample is in one split, and there are no folds.")
     return result

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, JsonValue, computed_field, model_validator
 
@@ -40,6 +40,13 @@ class CheckResult(BaseModel):
     def failed(self) -> bool:
         return self.result == "failed"
 
+    def with_remedy(self, remedy: str) -> Self:
+        return self.model_copy(update={"summary": f"{self.summary}. {remedy}"})
+
+    def listed(self, detail: str) -> list[str]:
+        values = self.details.get(detail)
+        return [str(value) for value in values] if isinstance(values, list) else []
+
     def in_words(self, expected_failures: Collection[str] = ()) -> str:
         return "failed, as this protocol expects" if self.failed and self.name in expected_failures else self.result
 
@@ -51,6 +58,23 @@ class CheckResult(BaseModel):
         fields = dict(stored)
         unrun = (result for start, result in _UNRUN_IN_FORMAT_1.items() if str(fields.get("summary")).startswith(start))
         return {"result": next(unrun, "passed") if fields.pop("passed") else "failed"} | fields
+
+
+class Eligibility(BaseModel):
+    """Whether a criterion could be applied at the prediction time."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    criterion: str
+    tried: int
+    changed: int
+    """How many of the candidates that were tried meet it, or fail it, only in some futures."""
+
+    @property
+    def in_words(self) -> str:
+        return (
+            f"no: it changes for {self.changed:,} of {self.tried:,}" if self.changed else f"yes, for all {self.tried:,}"
+        )
 
 
 def tally(checks: Iterable[CheckResult]) -> str:
@@ -74,7 +98,7 @@ def not_checked(name: str, reason: str) -> CheckResult:
     return CheckResult(name=name, result="not checked", summary=reason)
 
 
-def count_faults(db: Connection, file: str) -> dict[str, int]:
+def count_faults(db: Connection, file: str, **variables: object) -> dict[str, int]:
     """Run a file of `sql/`, whose last statement gives a row for each fault: its description and its count."""
-    run_sql(db, SQL / f"{file}.sql")
+    run_sql(db, SQL / f"{file}.sql", **variables)
     return dict(sorted(db.fetchall()))

@@ -16,17 +16,24 @@ from periop.sources.schema import ColumnType, Source, tables
 
 EPOCH = "TIMESTAMP '2100-01-01'"  # offset 0 in the sources that have no dates
 
+PaperTiming = Literal["event_time", "index_diagnoses", "dated_procedures"]
+# The cohort's own proof takes the candidate's encounter as given, and its operation from the start of that day.
+Allowance = Declared | PaperTiming | Literal["own_encounter", "known_operation", "planned_operation"]
+
 
 class Rule(Frozen):
     known: str | None = None
     """A SQL expression on the source's own clock. Null means never, and no expression means always."""
-    unless_declared: dict[Declared, str] = Field(default_factory=dict)
-    """For a cohort that declares one of these exceptions, the rows that count as known all along."""
+    unless: dict[Allowance, str] = Field(default_factory=dict)
+    """For a proof that makes one of these allowances, a SQL condition for the rows that count as known anyway.
 
-    def is_known(self, cut: str, declared: Collection[Declared]) -> str:
-        """A SQL condition that is true, and otherwise false or null, if this was known strictly before `cut`."""
-        excepted = [f"({rows})" for exception, rows in self.unless_declared.items() if exception in declared]
-        return " OR ".join([f"({self.known}) < {cut}", *excepted]) if self.known else "true"
+    It may read `_cut`, and in the cohort's proof the candidate's `_encounter` and `_operated_at`.
+    """
+
+    def is_known(self, allowed: Collection[Allowance]) -> str:
+        """A SQL condition that is true, and otherwise false or null, if this was known strictly before `_cut`."""
+        excepted = [f"({rows})" for allowance, rows in self.unless.items() if allowance in allowed]
+        return " OR ".join([f"({self.known}) < _cut", *excepted]) if self.known else "true"
 
 
 class LateFields(Rule):
@@ -34,6 +41,14 @@ class LateFields(Rule):
 
     times: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
+    starts: tuple[str, ...] = ()
+    """Times at which the row begins. Where an allowance shows it early, it seems to begin at the cut."""
+    is_certain: bool = True
+    """Whether these times are sure to come, as a discharge is and a death is not."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.times, *self.values, *self.starts)
 
 
 class Lookup(Frozen):
@@ -52,7 +67,7 @@ class TableRule(Rule):
     lookup: Lookup | None = None
 
     def late_fields(self) -> dict[str, LateFields]:
-        return {column: fields for fields in self.later for column in (*fields.times, *fields.values)}
+        return {column: fields for fields in self.later for column in fields.columns}
 
 
 class Availability(Frozen):
@@ -61,6 +76,8 @@ class Availability(Frozen):
     ids: tuple[str, ...]
     links: tuple[str, ...] = ()
     """Ids that tie one timeline to another."""
+    same_stay: str | None = None
+    """A query for each timeline `own`, each `other` of its hospital stay, and when on own's clock that `begins`."""
     dictionaries: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Tables about no patient, and their columns."""
     tables: dict[str, TableRule]

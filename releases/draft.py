@@ -13,6 +13,7 @@ from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
 from periop.files import remove
 from periop.leakage.checks import raw_checks, release_checks
+from periop.leakage.protocol import within_protocol
 from periop.leakage.result import CheckResult
 from periop.releases.blocking import block_on_failure
 from periop.releases.card import write_card
@@ -45,11 +46,18 @@ class Draft:
         """The samples with the columns that only the build needs: split, timeline and declared exceptions."""
         return self.folder / "samples.parquet"
 
+    @property
+    def considered(self) -> Path:
+        """Every candidate of the cohort's SQL, kept or not."""
+        return self.folder / "considered.parquet"
+
     def write_cohort(self) -> CohortSummary:
         with connect(self.folder, self.share) as db:
             summary = build_cohort(db, self.spec, self.staged)
             self.tables.mkdir(exist_ok=True)
             write_parquet(db, "FROM samples ORDER BY sample_id", self.whole_samples)
+            if self.spec.role != "descriptive":
+                write_parquet(db, "FROM considered", self.considered)
             write_parquet(db, "FROM folds ORDER BY repeat, fold, sample_id", self.tables / "folds.parquet")
             self._write(db, "samples", f"SELECT {SAMPLE_COLUMNS} FROM samples", "sample_id")
             self._write(db, "outcomes", "FROM outcomes", "sample_id, label")
@@ -80,11 +88,13 @@ class Draft:
     def seal(self, summary: CohortSummary, findings: list[Finding]) -> Manifest:
         """Check the very files that will be published. If they pass, add the manifest and the card."""
         spec = self.spec
-        with ThreadPoolExecutor(1) as pool:  # one half is mostly Python and the other SQL, so they run side by side
-            inspection = pool.submit(self._inspect_tables)
-            against_dump = self._check_against_dump()
+        with ThreadPoolExecutor(1) as pool, connect(self.folder, self.share) as db:
+            inspection = pool.submit(self._inspect_tables)  # mostly Python, so it runs beside the SQL
+            self._attach_for_checks(db)
+            against_dump, eligibility = raw_checks(db, spec, self.staged)
             within_tables, profile = inspection.result()
-        checks = within_tables + against_dump
+            checks = within_tables + against_dump
+            checks.append(within_protocol(db, spec, self.staged, checks))
         block_on_failure(spec.name, checks, spec.expected_failures)
         unnamed = Manifest(
             format_version=FORMAT_VERSION,
@@ -101,6 +111,7 @@ class Draft:
             profile=profile,
             findings=findings,
             checks=checks,
+            eligibility=eligibility,
         )
         manifest = unnamed.model_copy(update={"version": version_of(unnamed.model_dump(mode="json"))})
         (self.tables / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
@@ -121,11 +132,11 @@ class Draft:
             attach_release(db, self.tables)
             return [*contract_checks(db, self.spec), *release_checks(db, self.spec)], profile_of(db, self.spec)
 
-    def _check_against_dump(self) -> list[CheckResult]:
-        with connect(self.folder, self.share) as db:
-            attach_release(db, self.tables)
-            attach_parquet(db, "samples", self.whole_samples)
-            return raw_checks(db, self.spec, self.staged)
+    def _attach_for_checks(self, db: Connection) -> None:
+        attach_release(db, self.tables)
+        attach_parquet(db, "samples", self.whole_samples)
+        if self.spec.role != "descriptive":
+            attach_parquet(db, "considered", self.considered)
 
     def _write(self, db: Connection, table: str, query: str, order: str) -> None:
         splits = ["all"] if self.spec.role == "descriptive" else ["train", "validation", "test"]

@@ -10,7 +10,7 @@ from periop.cohorts.spec import CohortSpec, Protocol
 from periop.cohorts.summary import CohortSummary
 from periop.errors import PeriopError
 from periop.files import fingerprint
-from periop.leakage.result import CheckResult, tally
+from periop.leakage.result import CheckResult, Eligibility, tally
 from periop.sources.staging import InputFile
 
 FORMAT_VERSION: Final = 2
@@ -70,6 +70,7 @@ class Manifest(Record):
     profile: Profile
     findings: list[Finding]
     checks: list[CheckResult]
+    eligibility: list[Eligibility] = []
 
     @property
     def labels(self) -> dict[str, str]:
@@ -80,6 +81,12 @@ class Manifest(Record):
     @property
     def check_tally(self) -> str:
         return tally(self.checks)
+
+    def is_known_in_time(self, criterion: str) -> str:
+        """What the proof found of a step of the attrition, in words."""
+        if self.spec.role == "descriptive":
+            return "not applicable"
+        return next((each.in_words for each in self.eligibility if each.criterion == criterion), "not checked")
 
     @property
     def splits(self) -> list[str]:

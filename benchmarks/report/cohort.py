@@ -32,6 +32,7 @@ def cohort_section(chapter: Chapter) -> Group:
     curves = [stratified_figure(chapter, table) for table in tables if table and "at_risk" in table.data.columns]
     figures = Group("figures", "", [attrition_figure(chapter), survival_figure(chapter), *curves])
     limits = [*manifest.spec.biases, *manifest.spec.later_eligibility, *manifest.summary.notes, *manifest.input_notes]
+    limits += ["The spec says that the operation was planned, so models are told of it early."] * manifest.spec.planned
     folds = [
         *(Group("fold", table.title, [table]) for table in tables),
         Group("fold", "Attrition and counts", [attrition_table(chapter), paper_counts(chapter)]),
@@ -53,7 +54,11 @@ def attrition_figure(chapter: Chapter) -> Figure:
 
 
 def attrition_table(chapter: Chapter) -> Table:
-    steps = [step.model_dump() for step in chapter.release.manifest.summary.attrition]
+    manifest = chapter.release.manifest
+    steps = [
+        step.model_dump() | {"known_at_prediction_time": manifest.is_known_in_time(step.criterion)}
+        for step in manifest.summary.attrition
+    ]
     return chapter.table("attrition", "Attrition", pl.DataFrame(steps))
 
 

@@ -71,17 +71,16 @@ CREATE MACRO is_icu(unit) AS
 CREATE VIEW icu_rows AS
 WITH moves AS MATERIALIZED (
     SELECT
-        stay_id, stay.hadm_id, is_icu(careunit) AS in_icu, move.intime, least(move.outtime, stay.outtime) AS outtime
+        stay_id, hadm_id, is_icu(careunit) AS in_icu, move.intime,
+        coalesce(lead(move.intime) OVER (in_stay ORDER BY move.intime, in_icu), stay.outtime) AS outtime
     FROM icustays AS stay JOIN transfers AS move USING (hadm_id)
     WHERE move.intime >= stay.intime AND coalesce(move.intime < stay.outtime, true) AND careunit IS NOT NULL
-), divided AS (
-    SELECT DISTINCT stay_id FROM moves SEMI JOIN icustays ON moves.stay_id = icustays.stay_id AND moves.intime = icustays.intime
-    INTERSECT
-    SELECT stay_id FROM moves WHERE NOT in_icu
+    WINDOW in_stay AS (PARTITION BY stay_id)
+    QUALIFY bool_or(NOT in_icu) OVER in_stay AND bool_or(move.intime = stay.intime) OVER in_stay
 ), spells AS (
-    SELECT hadm_id, intime, outtime FROM moves SEMI JOIN divided USING (stay_id) WHERE in_icu
+    SELECT hadm_id, intime, outtime FROM moves WHERE in_icu
     UNION ALL
-    SELECT hadm_id, intime, outtime FROM icustays ANTI JOIN divided USING (stay_id)
+    SELECT hadm_id, intime, outtime FROM icustays ANTI JOIN moves USING (stay_id)
     WHERE coalesce(is_icu(first_careunit), true) OR is_icu(last_careunit)
 )
 SELECT hadm_id AS encounter_id, intime AS entered_at, if(outtime < intime, intime, outtime) AS left_at FROM spells;

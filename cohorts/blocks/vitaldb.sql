@@ -38,3 +38,6 @@ SELECT
 FROM clinical_data AS cases
 JOIN operation_groups AS groups
     ON cases.opname IS NOT DISTINCT FROM groups.opname AND cases.optype IS NOT DISTINCT FROM groups.optype;
+
+-- ICU days have no times.
+CREATE TABLE icu_rows (encounter_id BIGINT, entered_at TIMESTAMP, left_at TIMESTAMP);

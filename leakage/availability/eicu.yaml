@@ -5,13 +5,18 @@ unit: minute
 ids: [patientunitstayid, labid]
 # A person's stays cannot be put in order, so nothing may be learnt by linking them.
 links: [patienthealthsystemstayid, uniquepid]
+same_stay: >-
+  SELECT own.patientunitstayid AS own, other.patientunitstayid AS other,
+    own.hospitaladmitoffset - other.hospitaladmitoffset AS begins
+  FROM hidden.patient AS own JOIN hidden.patient AS other USING (patienthealthsystemstayid)
+  WHERE own.patientunitstayid <> other.patientunitstayid
 
 tables:
   patient:
     columns: [hospitalid, hospitaladmitoffset, hospitaladmitsource]
     later:
       - known: "0"
-        unless_declared: {demographics: "true"}
+        unless: {demographics: "true"}
         values: [gender, age, ethnicity, admissionheight, admissionweight]
       - {known: "0", values: [unittype, unitadmitsource, unitvisitnumber, unitstaytype]}
       # The admission diagnosis may be entered up to 36 hours in. Only its procedure group is a declared exception.
@@ -25,16 +30,20 @@ tables:
 
   admissiondx:
     known: admitdxenteredoffset
+    unless:  # the operation has no date, so its day is taken to begin 24 hours before ICU admission
+      known_operation: _cut > -24 * 60 AND regexp_matches(admitdxpath, '\|(Operative|Elective)\|')
+      planned_operation: regexp_matches(admitdxpath, '\|(Operative|Elective)\|')
     columns: [admitdxenteredoffset, admitdxpath, admitdxname]
 
   admissiondrug:
     known: greatest(drugoffset, drugenteredoffset)
+    unless: {event_time: drugoffset < _cut}
     columns: [drugoffset, drugenteredoffset, drugname, drughiclseqno]
 
   # The exception covers the history taken on admission, not what is added later in the stay.
   pasthistory:
     known: greatest(pasthistoryoffset, pasthistoryenteredoffset)
-    unless_declared: {chronic_history: "coalesce(pasthistoryenteredoffset, pasthistoryoffset, 0) <= 24 * 60"}
+    unless: {chronic_history: "coalesce(pasthistoryenteredoffset, pasthistoryoffset, 0) <= 24 * 60"}
     columns: [pasthistoryoffset, pasthistoryenteredoffset, pasthistorypath]
 
   diagnosis:
@@ -51,6 +60,7 @@ tables:
   # A revised result is a row of its own, so the earlier value stays until the revision is entered.
   lab:
     known: greatest(labresultoffset, labresultrevisedoffset)
+    unless: {event_time: labresultoffset < _cut}
     columns: [labresultoffset, labresultrevisedoffset, labname, labresult, labmeasurenamesystem]
 
   # The result comes days after the culture and has no time.
@@ -61,6 +71,7 @@ tables:
 
   medication:
     known: greatest(drugorderoffset, drugstartoffset)
+    unless: {event_time: drugstartoffset < _cut}
     columns: [drugorderoffset, drugstartoffset, drugordercancelled, drugname, drughiclseqno, routeadmin]
     later:
       - {known: drugstopoffset, times: [drugstopoffset]}
@@ -83,6 +94,7 @@ tables:
 
   nursecharting:
     known: greatest(nursingchartoffset, nursingchartentryoffset)
+    unless: {event_time: nursingchartoffset < _cut}
     columns: [nursingchartoffset, nursingchartentryoffset, nursingchartcelltypevalname, nursingchartvalue]
 
   vitalaperiodic:

@@ -13,13 +13,26 @@ tables:
   patients:
     columns: [gender, anchor_age, anchor_year, anchor_year_group]
     later:
-      - {known: dod + INTERVAL 1 DAY, times: [dod]}
+      - {known: dod + INTERVAL 1 DAY, times: [dod], is_certain: false}
 
   admissions:
     known: admittime
-    columns: [admittime, admission_type, admission_location, insurance, language, marital_status, race, edregtime]
+    unless:
+      own_encounter: hadm_id = _encounter
+      index_diagnoses: date_trunc('day', admittime) - INTERVAL 1 SECOND < _cut
+    columns: []
     later:
-      - {known: dischtime, times: [dischtime, deathtime], values: [discharge_location, hospital_expire_flag]}
+      - {known: admittime, unless: {planned_operation: "true"}, starts: [admittime]}
+      - {known: admittime, unless: {urgency: "true"}, values: [admission_type]}
+      - {known: admittime, unless: {demographics: "true"}, values: [race]}
+      - {known: admittime, values: [admission_location, insurance, language, marital_status]}
+      - {known: "least(edregtime, admittime)", times: [edregtime], is_certain: false}
+      # A few admissions end before they start, or before their death.
+      - {known: "if(dischtime < admittime, admittime, dischtime)", times: [dischtime]}
+      - known: greatest(admittime, deathtime, coalesce(dischtime, 'infinity'))
+        times: [deathtime]
+        values: [discharge_location, hospital_expire_flag]
+        is_certain: false
 
   transfers:
     known: intime
@@ -42,14 +55,25 @@ tables:
     lookup: &discharges
       table: admissions
       by: [hadm_id]
-      times: {discharge: "if(dischtime < admittime, admittime, dischtime)"}
+      times: {discharge: "if(dischtime < admittime, admittime, dischtime)", admission: admittime}
     known: discharge
+    unless: {index_diagnoses: "date_trunc('day', admission) - INTERVAL 1 SECOND < _cut"}
     columns: [seq_num, icd_code, icd_version]
 
   procedures_icd:
     lookup: *discharges
     known: discharge
-    columns: [seq_num, chartdate, icd_code, icd_version]
+    unless:
+      dated_procedures: chartdate + INTERVAL 1 DAY < _cut
+      known_operation: >-
+        chartdate < _cut
+        AND (icd_code, icd_version) IN (SELECT (icd_code, icd_version) FROM memory.procedure_codes WHERE is_operation)
+      planned_operation: >-
+        hadm_id = _encounter AND chartdate <= _operated_at
+        AND (icd_code, icd_version) IN (SELECT (icd_code, icd_version) FROM memory.procedure_codes WHERE is_operation)
+    columns: [chartdate, icd_code, icd_version]
+    later:
+      - {known: discharge, values: [seq_num]}
 
   drgcodes:
     lookup: *discharges
@@ -59,18 +83,22 @@ tables:
   # charttime is the draw or the observation. storetime may come first, or be missing.
   labevents:
     known: &stored greatest(charttime, storetime)
+    unless: &charted {event_time: charttime < _cut}
     columns: [itemid, charttime, storetime, valuenum, valueuom]
 
   chartevents:
     known: *stored
+    unless: *charted
     columns: [itemid, charttime, storetime, value, valuenum, valueuom]
 
   outputevents:
     known: *stored
+    unless: *charted
     columns: [itemid, charttime, storetime, value, valueuom]
 
   emar:
     known: *stored
+    unless: *charted
     columns: [charttime, storetime, medication, event_txt]
 
   microbiologyevents:
@@ -81,14 +109,18 @@ tables:
     known: chartdate + INTERVAL 1 DAY
     columns: [chartdate, seq_num, result_name, result_value]
 
+  # By event time a prescription counts from its start, and with it whether its order only changed another.
   poe:
+    lookup: {table: prescriptions, by: [poe_id], times: {started: starttime}}
     known: ordertime
+    unless: {event_time: started < _cut}
     columns: [ordertime, order_type, order_subtype, transaction_type]
 
   # A prescription has no entry time of its own, and a fifth are ordered after their start.
   prescriptions:
     lookup: {table: poe, by: [poe_id], times: {ordertime: ordertime}}
     known: greatest(starttime, ordertime)
+    unless: &begun {event_time: starttime < _cut}
     columns: [starttime, drug_type, drug, route]
     later:
       - {known: stoptime, times: [stoptime]}
@@ -96,12 +128,14 @@ tables:
   # The amount, duration and status describe the finished interval.
   inputevents:
     known: &started greatest(starttime, storetime)
+    unless: *begun
     columns: [itemid, starttime, storetime, amountuom, rate, rateuom, patientweight]
     later:
       - {known: endtime, times: [endtime], values: [amount, statusdescription]}
 
   procedureevents:
     known: *started
+    unless: *begun
     columns: [itemid, starttime, storetime]
     later:
       - {known: endtime, times: [endtime], values: [value, statusdescription]}

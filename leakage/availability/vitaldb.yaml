@@ -19,7 +19,10 @@ tables:
       # In the room.
       - {known: opstart, times: [opstart], values: [cormack, airway, tubesize, dltubesize, lmasize]}
       # Planned before, but they record what was done. Lines can be added late.
-      - {known: opend - 1, values: [optype, opname, approach, position, ane_type]}
+      - known: opend - 1
+        unless: {known_operation: "_cut > least(anestart, -fmod(-adm, 86400), 0)", planned_operation: "true"}
+        values: [optype, opname]
+      - {known: opend - 1, values: [approach, position, ane_type]}
       - {known: opend - 1, values: [iv1, iv2, aline1, aline2, cline1, cline2]}
       - known: opend - 1
         values: [intraop_ebl, intraop_uo, intraop_rbc, intraop_ffp, intraop_crystalloid, intraop_colloid, intraop_ppf,
@@ -32,6 +35,7 @@ tables:
   # dt stamps the specimen. No turnaround is recorded, and half an hour is a floor.
   lab_data:
     known: dt + 30 * 60
+    unless: {event_time: dt < _cut}
     columns: [dt, name, result]
 
   track_minutes:

@@ -1,9 +1,12 @@
 -- Grain: one row per kind of fault.
 -- A patient has one split, one role in each fold, and is tested in one fold of each repeat.
-WITH patient_roles AS (
-    SELECT subject_id, repeat, fold, role FROM folds JOIN samples USING (sample_id)
+-- A paper that splits by case is held to the same, for each case.
+WITH units AS (
+    SELECT sample_id, split, if(getvariable('by_case'), sample_id, subject_id) AS subject_id FROM samples
+), patient_roles AS (
+    SELECT subject_id, repeat, fold, role FROM folds JOIN units USING (sample_id)
 ), patients_in_two_splits AS (
-    SELECT subject_id FROM samples GROUP BY subject_id HAVING min(split) <> max(split)
+    SELECT subject_id FROM units GROUP BY subject_id HAVING min(split) <> max(split)
 ), patients_in_two_roles AS (
     SELECT subject_id FROM patient_roles GROUP BY subject_id, repeat, fold HAVING min(role) <> max(role)
 ), patients_tested_twice AS (

@@ -54,7 +54,7 @@ def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[
         after[leak_cost] = "release"
     if "dpwm" in models:
         after[failures] = "dpwm"
-        if spec.role == "train" and spec.source == "mimic":
+        if spec.role == "train" and spec.source == "mimic" and "any_complication" in spec.labels:
             after[concordance] = "dpwm"
         if spec.role == "train" and is_main:
             after[ablations] = "dpwm"

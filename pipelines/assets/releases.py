@@ -24,10 +24,12 @@ CHECKS = {
     "outcome_after_prediction": "No outcome began before its prediction time.",
     "label_not_in_features": "No feature is a label, or a near copy of one.",
     "external_only": "An external test set has no training rows.",
-    "prediction_time": "Prediction times agree with the raw tables.",
+    "prediction_time": "With the future hidden, no prediction time moves. Each agrees with the cohort's anchor.",
+    "label_blindness": "With the future hidden, no label has already happened.",
     "patient_identity": "Each sample's patient is the one in the raw tables.",
     "declared_exceptions": "Only the closed list of exceptions bypasses the visibility rule.",
     "future_blindness": "With the future deleted from the raw tables, events and features come out identical.",
+    "within_protocol": "A check that protocol paper may fail finds nothing beyond the paper's own differences.",
 }
 
 

@@ -28,19 +28,20 @@ def own(query, source="mimic", **fields):
     return CohortSpec(name="own", source=source, description="Own", sql="own.sql", query=query, **usual | fields)
 
 
+def raw_frames(source, patients):
+    rows = defaultdict(list)
+    for number, facts in enumerate(patients.values(), 1):
+        for table, row in ROWS[source](number, facts):
+            rows[table].append({key: value for key, value in row.items() if key in tables(source)[table].columns})
+    return {table: pl.DataFrame(listed, infer_schema_length=None) for table, listed in rows.items()}
+
+
 class Built:
     """A cohort of named patients. `built[name]` is the patient's first sample, or None if they have none."""
 
     def __init__(self, spec, patients, **shared):
         self.ids = {name: number for number, name in enumerate(patients, 1)}
-        rows = defaultdict(list)
-        for name, facts in patients.items():
-            for table, row in ROWS[spec.source](self.ids[name], facts):
-                rows[table].append(
-                    {key: value for key, value in row.items() if key in tables(spec.source)[table].columns}
-                )
-        frames = {table: pl.DataFrame(listed, infer_schema_length=None) for table, listed in rows.items()}
-        with raw(spec.source, **frames, **shared) as db:
+        with raw(spec.source, **raw_frames(spec.source, patients), **shared) as db:
             self.summary = create_cohort(db, spec)
             self.samples, self.outcomes, self.folds = (db.table(n).pl() for n in ("samples", "outcomes", "folds"))
 
@@ -134,6 +135,10 @@ def charted(itemid, time, value):
 def unit_stay(**columns):
     usual = {"age": "60", "hospitaladmitoffset": -60, "unitdischargeoffset": 1000, "unitstaytype": "admit"}
     return "patient", usual | {"hospitaldischargeoffset": 14400, "hospitaldischargestatus": "Alive"} | columns
+
+
+def second_stay(starts, **columns):
+    return unit_stay(stay=1, hospitaladmitoffset=-60 - starts, hospitaldischargeoffset=14400 - starts, **columns)
 
 
 def operative(kind="Operative", **columns):

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from periop.cohorts.spec import Label
-from tests.cohorts.patients import SPECS, Built, changed, operative, problem, unit_stay
+from tests.cohorts.patients import SPECS, Built, changed, operative, problem, second_stay, unit_stay
 
 ADMISSION = datetime(2100, 1, 1)
 SEPSIS = "infectious diseases|systemic/other infections|sepsis|severe"
@@ -24,10 +24,6 @@ def urine(label, ml):
         unit_stay(admissionweight=80.0),
         *(("intakeoutput", row | {"intakeoutputoffset": 60 * h}) for h in range(12, 20)),
     ]
-
-
-def second_stay(starts, **columns):
-    return unit_stay(stay=1, hospitaladmitoffset=-60 - starts, hospitaldischargeoffset=14400 - starts, **columns)
 
 
 def dialysate(hour):

@@ -1,4 +1,5 @@
 # Mistakes to plant in the real pipeline, one at a time. Each edit is [file, text that it holds once, replacement].
+# A mistake with `sql` is a user's own cohort on the source that `cohort` names, with `spec` for its other keys.
 # `check` must block the build, and its result must say `says`. docs/leakage.md lists the same mistakes.
 
 availability rule:
@@ -113,7 +114,7 @@ features:
 
 prediction time:
   - mistake: The cut falls at the end of the operation's day
-    cohort: pop_mimic
+    cohort: postop_mimic
     edits:
       - - cohorts/specs/mimic_operations.sql
         - surgery.operated_at AS prediction_time
@@ -159,9 +160,14 @@ labels:
       - - cohorts/outcomes/mimic/readmission.sql
         - later.admitted_at > greatest(survivors.admitted_at, survivors.discharged_at)
         - later.encounter_id > survivors.encounter_id
-      - [cohorts/outcomes/mimic/readmission.sql, "later.admitted_at < followed_from", "false"]
+      - [cohorts/outcomes/labels.sql, "finding = 'present' OR time <= followed_from", "finding = 'present'"]
     check: outcome_after_prediction
     says: began before the prediction time
+  - mistake: A sign of sepsis or an intubation from before the prediction counts as a new one
+    cohort: postop_mimic
+    edits: [[cohorts/outcomes/labels.sql, "finding = 'present' OR time <= followed_from", "finding = 'present'"]]
+    check: label_blindness
+    says: respiratory_failure has already happened
   - mistake: A label is defined by a value that is also an input
     cohort: dpwm_vitaldb
     edits:
@@ -170,6 +176,186 @@ labels:
         - asa >= 3 AS died_in_hospital
     check: label_not_in_features
     says: asa is a near copy of label_mortality
+
+cohort SQL:
+  - mistake: A label "ICU during the stay" has no onset, and is predicted two days after admission
+    cohort: mimic
+    spec: &own_label {declared: [demographics], labels: {mine: {description: Mine}}}
+    sql: >-
+      SELECT encounter_id, admitted_at + INTERVAL 2 DAYS AS prediction_time,
+      encounter_id IN (SELECT encounter_id FROM icu_stays) AS label_mine FROM encounters
+    check: label_blindness
+    says: mine has already happened
+  - mistake: The same label takes the last ICU admission for its onset
+    cohort: mimic
+    spec: {declared: [demographics], labels: {mine: {description: Mine, days: 30}}}
+    sql: >-
+      SELECT encounter_id, admitted_at + INTERVAL 2 DAYS AS prediction_time, count(entered_at) > 0 AS label_mine,
+      max(entered_at) AS onset_mine FROM encounters LEFT JOIN icu_stays USING (encounter_id) GROUP BY ALL
+    check: label_blindness
+    says: mine has already happened
+  - mistake: A label for a creatinine over 1.5 reads results from before the prediction
+    cohort: mimic
+    spec: *own_label
+    sql: >-
+      SELECT encounter_id, operated_at AS prediction_time,
+      subject_id IN (SELECT subject_id FROM labevents WHERE itemid = 50912 AND valuenum > 1.5) AS label_mine
+      FROM encounters WHERE operated_at IS NOT NULL
+    check: label_blindness
+    says: mine has already happened
+  - mistake: A stay of over 3 days is predicted on the fourth
+    cohort: mimic
+    spec: *own_label
+    sql: >-
+      SELECT encounter_id, admitted_at + INTERVAL 4 DAYS AS prediction_time,
+      discharged_at > admitted_at + INTERVAL 3 DAYS AS label_mine FROM encounters
+    check: label_blindness
+    says: mine has already happened
+  - mistake: The length of a stay is predicted at its discharge
+    cohort: mimic
+    spec: {labels: {mine: {description: Mine, kind: days}}}
+    sql: >-
+      SELECT encounter_id, discharged_at AS prediction_time, date_diff('day', admitted_at, discharged_at) AS label_mine
+      FROM encounters
+    check: label_blindness
+    says: mine has already happened
+  - mistake: Blood loss is a label at the end of surgery
+    cohort: vitaldb
+    spec: *own_label
+    sql: >-
+      SELECT encounter_id, surgery_ended_at AS prediction_time, intraop_ebl > 300 AS label_mine
+      FROM encounters JOIN clinical_data ON caseid = encounter_id
+    check: label_blindness
+    says: mine has already happened
+  - mistake: The label "ICU during the stay" is used in a cohort chosen by its ids
+    cohort: mimic
+    spec: *own_label
+    sql: >-
+      SELECT encounter_id, admitted_at + INTERVAL 2 DAYS AS prediction_time,
+      encounter_id IN (SELECT encounter_id FROM icu_stays) AS label_mine FROM encounters WHERE encounter_id < 1e9
+    check: label_blindness
+    says: mine has already happened
+  - mistake: Those who die are predicted 6 hours before, and the rest 6 hours after admission
+    cohort: mimic
+    spec: &death {declared: [demographics], labels: {death: {outcome: mortality, description: Death}}}
+    sql: >-
+      SELECT encounter_id, if(died_in_hospital, died_at - INTERVAL 6 HOURS, admitted_at + INTERVAL 6 HOURS)
+      AS prediction_time FROM encounters
+    check: prediction_time
+    says: moves when the future is hidden
+  - mistake: The prediction time depends on death, in eICU
+    cohort: eicu
+    spec: {labels: {death: {outcome: mortality, description: Death}}}
+    sql: >-
+      SELECT encounter_id, if(died_in_hospital, died_at - INTERVAL 6 HOURS, operated_at + INTERVAL 6 HOURS)
+      AS prediction_time FROM encounters
+    check: prediction_time
+    says: moves when the future is hidden
+  - mistake: Everyone is predicted a day before they leave
+    cohort: mimic
+    spec: *death
+    sql: SELECT encounter_id, discharged_at - INTERVAL 1 DAY AS prediction_time FROM encounters
+    check: prediction_time
+    says: moves when the future is hidden
+  - mistake: The prediction falls halfway through surgery
+    cohort: vitaldb
+    spec: *death
+    sql: >-
+      SELECT encounter_id, operated_at + to_seconds(epoch(surgery_ended_at - operated_at) / 2) AS prediction_time
+      FROM encounters
+    check: prediction_time
+    says: moves when the future is hidden
+  - mistake: The prediction is made 6 hours before an ICU admission
+    cohort: mimic
+    spec: *death
+    sql: SELECT encounter_id, entered_at - INTERVAL 6 HOURS AS prediction_time FROM icu_stays WHERE stay_number = 1
+    check: prediction_time
+    says: cannot be told until later
+  - mistake: The prediction is made when a high lactate is drawn, before its result
+    cohort: mimic
+    spec: *death
+    sql: >-
+      SELECT hadm_id AS encounter_id, min(charttime) AS prediction_time FROM labevents
+      WHERE itemid = 50813 AND valuenum > 2 AND hadm_id IS NOT NULL GROUP BY ALL
+    check: prediction_time
+    says: cannot be told until later
+  - mistake: The prediction is made at the stay's highest creatinine
+    cohort: mimic
+    spec: *death
+    sql: >-
+      SELECT hadm_id AS encounter_id, arg_max(storetime, (valuenum, storetime)) AS prediction_time FROM labevents
+      WHERE itemid = 50912 AND hadm_id IS NOT NULL AND storetime > charttime GROUP BY ALL
+    check: prediction_time
+    says: would have been earlier
+  - mistake: The prediction is made at the last ICU discharge, with no anchor to check it against
+    cohort: mimic
+    spec: *death
+    sql: SELECT encounter_id, max(left_at) AS prediction_time FROM icu_stays GROUP BY ALL
+    check: prediction_time
+    says: would have been earlier
+  - mistake: The prediction is made the day before an operation that is not said to be planned
+    cohort: mimic
+    spec: *death
+    sql: SELECT encounter_id, min(operated_at) - INTERVAL 1 DAY AS prediction_time FROM operations GROUP BY ALL
+    check: prediction_time
+    says: planned
+  - mistake: A prediction at admission is told of the operation to come
+    cohort: mimic
+    spec: &declaring {labels: {death: {outcome: mortality, description: Death}}}
+    sql: SELECT encounter_id, admitted_at AS prediction_time FROM encounters
+    check: declared_exceptions
+    says: told of an operation before its day
+  - mistake: A prediction at admission is told of the operation, in eICU
+    cohort: eicu
+    spec: *declaring
+    sql: SELECT encounter_id, admitted_at AS prediction_time FROM encounters
+    check: declared_exceptions
+    says: told of an operation before its day
+  - mistake: A prediction at admission is told of the operation, in VitalDB
+    cohort: vitaldb
+    spec: *declaring
+    sql: SELECT encounter_id, admitted_at AS prediction_time FROM encounters WHERE admitted_at IS NOT NULL
+    check: declared_exceptions
+    says: told of an operation before its day
+
+protocol paper:
+  - mistake: VitalDB's intraoperative totals count before surgery
+    cohort: dpwm_vitaldb
+    protocol: paper
+    edits: [[sources/vitaldb/events/clinical_data.sql, ended AS seconds, assessed AS seconds]]
+    check: within_protocol
+    says: clinical_data.intraop_ebl
+  - mistake: A lab counts from two days before its draw
+    cohort: dpwm_mimic
+    protocol: paper
+    edits:
+      - - sources/mimic/events/labevents.sql
+        - charttime AS time,
+        - charttime - INTERVAL 2 DAYS AS time,
+      - [sources/mimic/events/labevents.sql, "known_at(charttime,", "known_at(time,"]
+    check: within_protocol
+    says: labevents rows
+  - mistake: The index stay's diagnoses are inputs, which is another paper's leak
+    cohort: dpwm_mimic
+    protocol: paper
+    edits: [[sources/mimic/events/diagnoses_icd.sql, "getvariable('index_diagnoses')", "true"]]
+    check: within_protocol
+    says: diagnoses_icd rows
+  - mistake: A case is tested in every fold
+    cohort: dpwm_vitaldb
+    protocol: paper
+    edits: [[cohorts/splitting/stratified.sql, "WHEN fold THEN 'test'", "WHEN fold THEN 'test' WHEN 0 THEN 'test'"]]
+    check: within_protocol
+    says: tested in two folds
+  - mistake: A label is defined by a declared input, beside the paper's billing codes
+    cohort: pop_mimic
+    protocol: paper
+    edits:
+      - - cohorts/blocks/mimic.sql
+        - coalesce(hospital_expire_flag = 1 OR deathtime IS NOT NULL OR died_at <= dischtime, false)
+        - gender = 'F'
+    check: within_protocol
+    says: would give a label away
 
 split:
   - mistake: Operations are split at random, not patients

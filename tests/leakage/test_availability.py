@@ -17,7 +17,7 @@ def test_no_column_has_two_rules_and_no_rule_lacks_its_column(source):
     rules = availability(source)
     listed = dict(rules.dictionaries)
     for name, rule in rules.tables.items():
-        listed[name] = [*rule.columns, *(column for late in rule.later for column in (*late.times, *late.values))]
+        listed[name] = [*rule.columns, *(column for late in rule.later for column in late.columns)]
 
     assert set(listed) == set(tables(source))
     for name, columns in listed.items():

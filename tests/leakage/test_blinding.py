@@ -58,7 +58,7 @@ def test_a_clone_has_the_known_rows_and_no_true_late_field(tmp_path_factory, cut
     staged = stage_infusions(tmp_path_factory.mktemp("dump"), rows)
     with connect() as db:
         create_samples(db, cuts)
-        with blinded(db, staged, declared=()) as room:
+        with blinded(db, staged, allowed=()) as room:
             cloned = room.sql("""
                 SELECT clones.sample_id, itemid, starttime, endtime, amount
                 FROM inputevents JOIN hidden.clones ON subject_id = timeline_id + shift WHERE NOT is_decoy
@@ -142,7 +142,7 @@ def test_a_rebuild_cannot_read_labels_or_splits(tmp_path, query):
         create_samples(db, [(1, EPOCH)])
         db.execute("CREATE TABLE outcomes AS SELECT 1")
         with (
-            blinded(db, staged_rows(tmp_path, "mimic"), declared=()) as room,
+            blinded(db, staged_rows(tmp_path, "mimic"), allowed=()) as room,
             pytest.raises((duckdb.BinderException, duckdb.CatalogException)),
         ):
             room.execute(query)
@@ -153,5 +153,5 @@ def test_a_staged_column_with_no_rule_cannot_be_read(tmp_path, monkeypatch):
     monkeypatch.setitem(tables, "lab_data", tables["lab_data"].model_copy(update={"columns": ("dt", "name")}))
     with connect() as db:
         create_samples(db, [(1, EPOCH)])
-        with blinded(db, staged_rows(tmp_path, "vitaldb"), declared=()) as room:
+        with blinded(db, staged_rows(tmp_path, "vitaldb"), allowed=()) as room:
             assert room.table("lab_data").columns == ["caseid", "dt", "name"]

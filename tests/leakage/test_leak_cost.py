@@ -41,7 +41,7 @@ def test_every_difference_and_exception_is_measured_once(spec):
     names = [variant.name for variant in variants(spec)]
 
     assert len(set(names)) == len(names)
-    assert {*spec.paper, "all", *spec.declared, "event_time", "split_by_case"} <= set(names)
+    assert {*spec.paper, *["all"] * bool(spec.paper), *spec.declared, "event_time", "split_by_case"} <= set(names)
 
 
 def test_index_stay_codes_are_worth_something_and_only_strict_is_published(hospital, shared, tmp_path):

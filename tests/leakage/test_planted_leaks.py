@@ -11,6 +11,7 @@ from periop.releases.blocking import CheckFailed
 from periop.releases.build import build_release
 from periop.releases.layout import releases_folder
 from periop.sources.staging import stage
+from tests.cohorts.patients import own
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,6 +24,9 @@ class Planted(NamedTuple):
     check: str = "future_blindness"
     edits: tuple = ()
     settings: dict | None = None
+    protocol: str = "strict"
+    sql: str | None = None
+    spec: dict | None = None
 
 
 PLANTED = [
@@ -42,7 +46,9 @@ def plant(leak, monkeypatch):
         edited[file] = text.replace(old, new)
     read_text = Path.read_text
     monkeypatch.setattr(Path, "read_text", lambda file, *a, **k: edited.get(file.resolve()) or read_text(file, *a, **k))
-    spec = load_specs()[leak.cohort]
+    if leak.sql:
+        return own(leak.sql, leak.cohort, criteria={}, **leak.spec)
+    spec = load_specs()[leak.cohort].under(leak.protocol)
     return spec.model_copy(update={"settings": spec.settings.changed(leak.settings or {})})
 
 

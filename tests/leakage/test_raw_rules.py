@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from periop.cohorts.spec import load_specs
-from periop.leakage.raw_rules import DECLARED_COLUMNS, attach_records, declared_exceptions, prediction_time
+from periop.leakage.raw_rules import DECLARED_COLUMNS, anchor_faults, attach_records, declared_exceptions
 from periop.warehouse import connect
 from tests.leakage.dumps import staged_rows
 from tests.tables import table
@@ -18,6 +18,14 @@ ICU = {
         1       | 10      | 2100-01-01 11:59 | 2100-01-01 13:00  # a trip to a procedure
         1       | 40      | 2100-01-01 17:00 | 2100-01-01 20:00  # four hours on: a readmission
     """
+}
+STEP_DOWN = {
+    "icustays": "hadm_id | stay_id | intime | outtime \n 1 | 10 | 2100-01-01 01:00 | 2100-01-01 20:00",
+    "transfers": """
+        hadm_id | careunit            | intime
+        1       | Trauma SICU (TSICU) | 2100-01-01 01:00
+        1       | Neuro Stepdown      | 2100-01-01 05:00
+    """,
 }
 OPERATIONS = {
     "procedures_icd": """
@@ -43,6 +51,7 @@ def run(check, folder, spec, samples, tables):
     [
         ("vr_pred", "strict", ICU, "2100-01-01 13:00", "2100-01-01 08:00"),
         ("vr_pred", "paper", ICU, "2100-01-01 08:00", "2100-01-01 13:00"),
+        ("vr_pred", "strict", STEP_DOWN, "2100-01-01 05:00", "2100-01-01 20:00"),
         ("dpwm_mimic", "strict", OPERATIONS, "2100-01-02 00:00", "2100-01-02 07:15"),
         ("dpwm_mimic", "strict", OPERATIONS, "2100-01-02 00:00", "2100-01-01 00:00"),
         ("dpwm_eicu", "strict", {"patient": "patientunitstayid \n 1"}, "2099-12-31 18:00", "2100-01-01 00:00"),
@@ -57,10 +66,10 @@ def test_each_anchor_has_one_right_time(tmp_path, cohort, protocol, tables, righ
         pl.DataFrame({"prediction_time": times, "declared_procedure_group": "cholecystectomy"})
     )
 
-    result = run(prediction_time, tmp_path, SPECS[cohort].under(protocol), samples, tables)
+    faults = run(anchor_faults, tmp_path, SPECS[cohort].under(protocol), samples, tables)
 
     side = "later" if wrong > right else "earlier"
-    assert result.details == {f"samples predicted {side} than their anchor": 1}
+    assert {fault: n for fault, n in faults.items() if n} == {f"samples predicted {side} than their anchor": 1}
 
 
 def test_only_listed_exceptions_pass_and_each_says_no_more_than_its_raw_column(tmp_path):
@@ -76,6 +85,7 @@ def test_only_listed_exceptions_pass_and_each_says_no_more_than_its_raw_column(t
         2         | 2            | woman        |                    |                     |
         3         | 3            | man          | 0                  |                     |
     """)
+    samples = samples.with_columns(prediction_time=datetime(2100, 1, 1))
     spec = SPECS["dpwm_vitaldb"].model_copy(update={"declared": ("demographics", "urgency")})
 
     result = run(declared_exceptions, tmp_path, spec, samples, {"clinical_data": cases})

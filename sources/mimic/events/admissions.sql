@@ -1,9 +1,9 @@
 -- Grain: two events per admission, its start and its end.
 -- Available: each as it happens. An admission recorded as ending before it starts ends when it starts.
 CREATE OR REPLACE VIEW discharges AS
-SELECT subject_id, hadm_id, admittime, greatest(admittime, dischtime) AS discharged_at
+SELECT subject_id, hadm_id, admittime, if(dischtime < admittime, admittime, dischtime) AS discharged_at
 FROM admissions
-WHERE subject_id IN (FROM timelines) AND dischtime IS NOT NULL;
+WHERE subject_id IN (FROM timelines);
 
 CREATE OR REPLACE VIEW admissions_events AS
 SELECT
@@ -12,4 +12,6 @@ SELECT
 FROM admissions
 WHERE subject_id IN (FROM timelines)
 UNION ALL
-SELECT subject_id, hadm_id, discharged_at, discharged_at, 'encounter/discharge' FROM discharges;
+SELECT subject_id, hadm_id, discharged_at, discharged_at, 'encounter/discharge'
+FROM discharges
+WHERE discharged_at IS NOT NULL;

@@ -6,6 +6,6 @@ SELECT
     subject_id AS timeline_id, hadm_id AS encounter_id, starttime AS time,
     known_at(starttime, coalesce(storetime, endtime + bedside_delay()), NULL::INTERVAL) AS available_at,
     'procedure/mimic/' || itemid AS code,
-    CASE WHEN coalesce(storetime, endtime) IS NULL THEN 'no time' END AS fault
+    CASE WHEN coalesce(storetime, endtime) IS NULL AND NOT getvariable('event_time') THEN 'no time' END AS fault
 FROM procedureevents
 WHERE subject_id IN (FROM timelines);

@@ -27,7 +27,7 @@ class InputFile(BaseModel):
 
 
 class Staged(BaseModel):
-    """A staged dump. Apart from `files` it holds no path, so it can go into a manifest."""
+    """A staged dump. Apart from `files` and `raw` it holds no path, so it can go into a manifest."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -39,6 +39,7 @@ class Staged(BaseModel):
     absent: list[str]
     inputs: dict[str, InputFile]
     notes: list[str]
+    raw: dict[str, Path] = {}  # where the dump keeps each table
 
     def attach(self, db: Connection) -> None:
         """Make a view of every declared table. That of an absent table is typed and empty."""
@@ -76,6 +77,7 @@ def stage(source: Source, folder: Path, staging_root: Path, recordings: bool = F
             for name, receipt in receipts.items()
         },
         notes=notes,
+        raw=dump.tables,
     )
 
 

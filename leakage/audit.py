@@ -1,99 +1,97 @@
-"""Future blindness for a user's own feature code: a SQL file or a Python function over the staged tables."""
+"""The audit of a user's own feature code: a SQL file or a Python function over the staged tables."""
 
-import runpy
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import duckdb
-
 from periop.cohorts.build import build_cohort
 from periop.cohorts.spec import CohortSpec
-from periop.cohorts.spec_file import read_text
 from periop.errors import PeriopError
-from periop.leakage.blinding import unblinded
-from periop.leakage.blindness import OTHERS, Proof, prove_blind
+from periop.leakage.auditing.code import RESULT, AuditedCode, FeatureCode, loaded
+from periop.leakage.auditing.probes import choose_probes
+from periop.leakage.auditing.subsets import Subsets, run_on_subsets
+from periop.leakage.auditing.verdict import FILES, Coverage, Finding, Verdict
+from periop.leakage.blinding import blinded, unblinded
+from periop.leakage.blindness import OTHERS, Leak, Proof, prove_blind
 from periop.leakage.comparison import changes
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, connect, count_rows
 
-FeatureCode = Callable[[Connection], object]
-"""Takes a DuckDB connection. Returns a DuckDB relation or a Polars, pandas or Arrow table with a row per sample."""
 
-RESULT = "rebuild.main.features"
-READABLE = (
-    "Feature code can read `samples` (ids, prediction_time and declared_ columns, but no label or split) and the "
-    "staged columns that have an availability rule: those in periop's leakage/availability/{source}.yaml."
-)
-
-
-def audit(features: FeatureCode | Path | str, spec: CohortSpec, staged: Staged, scratch: Path | None = None) -> Proof:
-    """Run `features` on the real tables and on tables with each sample's future hidden, and compare.
+def audit(features: FeatureCode | Path | str, spec: CohortSpec, staged: Staged, scratch: Path | None = None) -> Verdict:
+    """Require the same `features` with the future hidden and with other patients absent, and no patient file read.
 
     `features` is a function, `FILE.sql`, `FILE.py:FUNCTION`, or `FILE.py` if its function is named `features`.
     """
     if spec.role == "descriptive":
         raise PeriopError(f"{spec.name} has no prediction time, so it has no future to hide. Audit another cohort.")
-    name = getattr(features, "__name__", str(features))
-    code = features if callable(features) else _load(str(features))
-
-    def build(room: Connection) -> None:
-        room.execute("CREATE SCHEMA own; SET search_path = 'own,main'")  # the code's tables clash with none of ours
-        try:
-            _store(room, code(room), name)
-        except (duckdb.BinderException, duckdb.CatalogException) as error:
-            raise PeriopError(f"{name}: {error}\n{READABLE.format(source=spec.source)}") from None
-        except duckdb.Error as error:
-            raise PeriopError(f"{name}: {error}") from None
-
-    with connect(scratch) as db:
+    with loaded(features, staged) as code, connect(scratch) as db:
         build_cohort(db, spec, staged)
         with unblinded(db, staged) as room:
-            build(room)
-            _require_content(room, name)
+            code.build(room)
+            _require_content(room, code.name)
             db.execute(f"CREATE TABLE features AS FROM {RESULT}")
-        proof = prove_blind(db, spec, staged, build, with_events=False)
-        if any(not leak.sources or OTHERS in leak.sources for leak in proof.leaks):
-            _require_repeatable(db, staged, build, name)
-    return proof
-
-
-def _load(target: str) -> FeatureCode:
-    path, colon, function = target.rpartition(".py:")
-    file = Path(f"{path}.py" if colon else target)
-    function = function if colon else "features"
-    if file.suffix.lower() not in (".sql", ".py"):
-        raise PeriopError(f"{target} is neither SQL nor Python. Give FILE.sql or FILE.py:FUNCTION.")
-    if not file.is_file():
-        raise PeriopError(f"There is no file {file}.")
-    if file.suffix.lower() == ".sql":
-        query = read_text(file)
-        return lambda db: db.sql(query)
-    sys.path.insert(0, str(file.resolve().parent))  # as for any script, so that it can import its neighbours
-    code = runpy.run_path(str(file)).get(function)
-    if not callable(code):
-        raise PeriopError(f"{file} has no function {function}. Name yours as {file}:FUNCTION.")
-    return code
-
-
-def _store(room: Connection, result: object, name: str) -> None:
-    """Keep the code's result where the comparison looks for it, if it is one row per sample."""
-    if not (isinstance(result, duckdb.DuckDBPyRelation) or hasattr(result, "__arrow_c_stream__")):
-        given = "nothing" if result is None else f"a {type(result).__name__}"
-        raise PeriopError(
-            f"{name} gave {given}, not a table. End a SQL file with a SELECT. From a function, return a DuckDB "
-            "relation or a Polars, pandas or Arrow table."
+        proof = _hide_the_future(db, spec, code)
+        subsets = Subsets()
+        if not code.files.patient_data:  # or each small run would read the dump again, to no purpose
+            subsets = run_on_subsets(db, code, choose_probes(db, spec, staged, code.files.tables))
+        findings = _findings(proof, subsets, code)
+        if any(not leak.sources or OTHERS in leak.sources for leak in findings):
+            _require_repeatable(db, staged, code.build, code.name)
+        if not findings:
+            _require_tested(subsets, code)
+        coverage = Coverage(
+            columns=tuple(name for name in db.table("features").columns if name != "sample_id"),
+            declared=tuple(spec.declared),
+            samples_alone=subsets.sizes.count(1),
+            samples_in_subsets=len(subsets.compared),
+            largest_subset=max(subsets.sizes, default=0),
+            samples_not_run=subsets.untried,
+            subset_error=next(iter(subsets.errors), None),
+            columns_dropped=tuple(sorted(subsets.dropped)),
+            files_not_blinded=tuple(sorted((code.files.lookups | code.files.kept) - code.files.patient_data)),
+            watched_by_system=not code.files.kernel.has_gaps,
+            import_watched=not callable(features),
         )
-    room.register("audited_result", result)
-    room.execute(f"CREATE TABLE {RESULT} AS FROM audited_result")
-    columns = dict(room.execute(f"SELECT column_name, column_type FROM (DESCRIBE {RESULT})").fetchall())
-    if not columns.get("sample_id", "").endswith(("INT", "INTEGER")):
-        raise PeriopError(f"{name} gave no integer column sample_id. Take it from `samples` in the last SELECT.")
-    if strangers := count_rows(room, f"{RESULT} ANTI JOIN rebuild.main.samples USING (sample_id)"):
-        raise PeriopError(f"{name} gave {strangers:,} rows whose sample_id is not in `samples`. Start from that table.")
-    if repeated := count_rows(room, f"(SELECT sample_id FROM {RESULT} GROUP BY sample_id HAVING count(*) > 1)"):
+    return Verdict(samples=proof.samples, changed_samples=proof.changed_samples, leaks=findings, coverage=coverage)
+
+
+def _hide_the_future(db: Connection, spec: CohortSpec, code: AuditedCode) -> Proof:
+    try:
+        return prove_blind(db, spec, code.staged, code.build, with_events=False)
+    except Exception:  # noqa: BLE001
+        # Tracing a leak runs the code on a few samples, which it may not bear. Any other fault comes again below.
+        pass
+    with blinded(db, code.staged, spec.declared) as room:
+        code.build(room)
+        changed = db.sql(changes(db, with_events=False))
+        counts = changed.aggregate("name, count(DISTINCT sample_id) AS samples").order("samples DESC, name").fetchall()
+        return Proof(
+            samples=count_rows(db, "samples"),
+            changed_samples=len(changed.select("sample_id").distinct()),
+            leaks=tuple(Leak(name=name, samples=samples, sources=()) for name, samples in counts),
+        )
+
+
+def _findings(proof: Proof, subsets: Subsets, code: AuditedCode) -> tuple[Finding, ...]:
+    findings = [Finding(**dict(leak), test="future hidden") for leak in proof.leaks]
+    for name in sorted(subsets.changed.keys() - {leak.name for leak in proof.leaks}):
+        findings.append(Finding(name=name, samples=len(subsets.changed[name]), sources=(OTHERS,), test="others absent"))
+    if files := sorted(map(str, code.files.patient_data)):
+        findings.append(Finding(name=FILES, samples=proof.samples, sources=tuple(files), test="files read"))
+    return tuple(findings)
+
+
+def _require_tested(subsets: Subsets, code: AuditedCode) -> None:
+    """A test that could not have failed is no ground for a pass."""
+    if code.files.kept:
         raise PeriopError(
-            f"{name} gave more than one row for {repeated:,} samples. Aggregate to one row per sample_id."
+            f"{code.name} reads {min(code.files.kept)}, which an earlier call of it wrote, so it cannot be audited: "
+            "what it saved from the real tables would pass every test. Turn that cache off, and delete the file."
+        )
+    if subsets.errors and not subsets.sizes:
+        raise PeriopError(
+            f"{code.name} runs on the whole cohort but on no small part of it, so it cannot be audited for statistics "
+            f"across samples. Make it work for a single sample. The first error: {subsets.errors[0]}"
         )
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,7 @@ def audit(
     out: Out = Path("out"),
     cohorts: Cohorts = None,
 ) -> None:
-    """Prove that your own feature code reads nothing from the future. Exits with 3 if it does.
+    """Test that your feature code reads no future, no other patient and no patient file. Exits with 3 if it does.
 
     CODE reads `samples` and the staged tables, and gives one row per sample_id.
 
@@ -35,9 +36,27 @@ def audit(
     proof = auditing.audit(code, spec, staged, scratch=private_folder(work_folder(out)))
     where = f"{cohort} (synthetic data)" if staged.synthetic else cohort
     if proof.passed:
-        console.print(f"No leak: with the future hidden, all {proof.samples:,} samples of {where} keep their features.")
-        return
-    rows = [(leak.name, leak.samples, "\n".join(leak.sources) or "not traced") for leak in proof.leaks]
-    title = f"Leak: with the future hidden, {proof.changed_samples:,} of {proof.samples:,} samples of {where} change"
-    show_table(title, ["column", "samples", "reads"], rows)
-    raise typer.Exit(LEAK_FOUND)
+        console.print(f"No leak found in {code} on {where}.")
+    titles = {
+        "future hidden": f"with the future hidden, {proof.changed_samples:,} of {proof.samples:,} samples of {where} "
+        "change",
+        "others absent": f"with other patients absent, these columns of {where} change "
+        f"({proof.coverage.samples_in_subsets:,} samples tried)",
+    }
+    for test, title in titles.items():
+        if leaks := [leak for leak in proof.leaks if leak.test == test]:
+            rows = [(leak.name, leak.samples, "\n".join(leak.sources) or "not traced") for leak in leaks]
+            show_table(f"Leak: {title}", ["column", "samples", "reads"], rows)
+    if files := [file for leak in proof.leaks if leak.test == "files read" for file in leak.sources]:
+        title = "Leak: the code reads patient data from files, where nothing is hidden. Query the staged tables instead"
+        _show_list(title, files)
+    _show_list("Covered", [f"{test.capitalize()}: {extent}" for test, extent in proof.covered.items()])
+    _show_list("Not covered", proof.not_covered)
+    if not proof.passed:
+        raise typer.Exit(LEAK_FOUND)
+
+
+def _show_list(title: str, items: Iterable[str]) -> None:
+    console.print(f"\n{title}", style="bold")
+    for item in items:
+        console.print(f" - {item}")

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,9 @@ def test_the_command_names_each_leaking_column_and_its_source_and_fails(hospital
     assert (leaky.exit_code, rows) == (3, {"diagnoses": "diagnoses_icd", "labs_drawn": "labevents"})
     assert sound.exit_code == 0
     assert sound.output.startswith("No leak")
+    covered, _, not_covered = sound.output.partition("Not covered")
+    assert re.search(r"hidden: all \d+ samples and 3 columns.\n - Others absent: 168 of \d+ samples, 40 ", covered)
+    assert "taken as known: demographics" in not_covered
 
 
 def test_each_way_of_leaking_is_traced_and_sound_columns_are_left_alone(audited):

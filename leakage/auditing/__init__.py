@@ -1,0 +1,1 @@
+"""The parts of the audit of a user's own feature code."""

@@ -71,9 +71,9 @@ CREATE MACRO is_icu(unit) AS
 CREATE VIEW icu_rows AS
 WITH moves AS MATERIALIZED (
     SELECT
-        stay_id, hadm_id, is_icu(careunit) AS in_icu, move.intime,
+        stay_id, hadm_id, in_icu, move.intime,
         coalesce(lead(move.intime) OVER (in_stay ORDER BY move.intime, in_icu), stay.outtime) AS outtime
-    FROM icustays AS stay JOIN transfers AS move USING (hadm_id)
+    FROM icustays AS stay JOIN (SELECT *, is_icu(careunit) AS in_icu FROM transfers) AS move USING (hadm_id)
     WHERE move.intime >= stay.intime AND coalesce(move.intime < stay.outtime, true) AND careunit IS NOT NULL
     WINDOW in_stay AS (PARTITION BY stay_id)
     QUALIFY bool_or(NOT in_icu) OVER in_stay AND bool_or(move.intime = stay.intime) OVER in_stay

@@ -30,9 +30,13 @@ def second_stay(starts, **columns):
     return unit_stay(stay=1, hospitaladmitoffset=-60 - starts, hospitaldischargeoffset=14400 - starts, **columns)
 
 
-def dialysate(hour):
-    row = {"cellpath": "flowsheet|I&O|Dialysis (ml)|Out", "celllabel": "Out", "cellvaluenumeric": -2000.0}
+def dialysate(hour, path="Dialysis (ml)|Out"):
+    row = {"cellpath": f"flowsheet|I&O|{path}", "celllabel": path.split("|")[-1], "cellvaluenumeric": -2000.0}
     return "intakeoutput", row | {"intakeoutputoffset": 60 * hour}
+
+
+def airway(kind, hour):
+    return "respiratorycare", {"airwaytype": kind, "respcarestatusoffset": 60 * hour}
 
 
 BASELINE = creatinine(-9, 1)
@@ -66,12 +70,18 @@ LABELS = {
         [problem("pulmonary|respiratory failure|chronic respiratory failure", 48)],
     ),
     "reintubated": ("respiratory_failure", 1, [treatment("pulmonary|bronchoscopy|reintubation", 40)]),
+    "a tube that is still listed after its removal": (
+        "respiratory_failure",
+        0,
+        [airway("Oral ETT", 5), airway("Oral ETT", 60), airway("No Artificial Airway", 60)],
+    ),
     "4.2 to 4.8": ("aki", 1, [creatinine(14, 4.2), creatinine(38, 4.8)]),
     "a rise that was revised away": ("aki", 0, [creatinine(-9, 1), creatinine(20, 3), creatinine(20, 1, entered=90)]),
     "a rise across units": ("aki", 1, [creatinine(14, 1), second_stay(1000), creatinine(10, 1.4, stay=1)]),
     "no creatinine": ("aki", None, []),
     "dialysis": ("aki", 1, [*STEADY, treatment("renal|dialysis|C V V H", 50)]),
     "dialysis only in the fluid balance": ("aki", 1, [*STEADY, dialysate(50)]),
+    "haemofiltration as an output": ("aki", 1, [*STEADY, dialysate(50, "Output (ml)|Hemofiltration")]),
     "dialysis with no later creatinine": ("aki", None, [BASELINE, treatment("renal|dialysis|C V V H", 50)]),
     "a rise on arrival that lasts": ("aki", 1, [BASELINE, creatinine(2, 1.6), creatinine(20, 1.6)]),
     "a rise on arrival that passes": ("aki", 0, [BASELINE, creatinine(2, 1.6), creatinine(20, 1)]),

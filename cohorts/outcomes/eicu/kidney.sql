@@ -17,7 +17,7 @@ WITH entries AS (
     UNION ALL
     SELECT patientunitstayid, intakeoutputoffset
     FROM intakeoutput
-    WHERE regexp_matches(cellpath, '(?i)\|Dialysis \(ml\)\||\|Output \(ml\)\|.*(dialysis|crrt|cvvh|ultrafiltrat)')
+    WHERE regexp_matches(cellpath, '(?i)\|Dialysis \(ml\)\||\|Output \(ml\)\|.*(dialysis|crrt|cvvh|filtrat)')
         AND cellvaluenumeric <> 0
 )
 SELECT course_id, 'aki', at_minute(minutes + clock_shift), 'dialysis', 3

@@ -1,5 +1,6 @@
 -- Respiratory failure is a reintubation, or invasive ventilation over 48 hours after ICU admission, which is either
 -- prolonged or new. eICU's start and end times are too incomplete to tell which.
+-- respiratoryCare goes on listing a tube after its removal, beside an entry that says there is none.
 INSERT INTO findings (course_id, outcome, time, evidence)
 WITH entries AS (
     SELECT patientunitstayid, treatmentoffset AS minutes, contains(treatmentstring, '|reintubation') AS is_new
@@ -7,7 +8,10 @@ WITH entries AS (
     WHERE regexp_matches(treatmentstring, '\|(reintubation|mechanical ventilation|endotracheal tube)(\||$)')
         AND NOT contains(treatmentstring, 'non-invasive')
     UNION ALL
-    SELECT patientunitstayid, respcarestatusoffset, false FROM respiratorycare WHERE contains(airwaytype, 'ETT')
+    SELECT patientunitstayid, respcarestatusoffset, false
+    FROM respiratorycare
+    GROUP BY patientunitstayid, respcarestatusoffset
+    HAVING bool_or(contains(airwaytype, 'ETT')) AND NOT bool_or(airwaytype = 'No Artificial Airway')
 )
 SELECT DISTINCT
     course_id, 'respiratory_failure', at_minute(minutes + clock_shift) AS time,

@@ -15,12 +15,14 @@ SELECT
 FROM bounded;
 
 -- Grain: one row per operation and span of time in which evidence is sought. Evidence does not depend on the
--- prediction time, so repeated predictions after one operation share a course.
+-- prediction time, so repeated predictions after one operation share a course. It runs 3 days past the last window, as
+-- a culture or an episode of ventilation within it is confirmed only by what follows.
 CREATE TABLE courses AS
 SELECT
     course_id, subject_id, encounter_id, operated_at, admitted_at, discharged_at, died_at, died_from, died_in_hospital,
     gap_until, watched_from,
-    greatest(max(stay_until), day_end(max(followed_from)) + to_hours(getvariable('longest_window'))) AS watched_until
+    greatest(max(stay_until), day_end(max(followed_from)) + to_hours(getvariable('longest_window')))
+        + INTERVAL 3 DAYS AS watched_until
 FROM followed
 GROUP BY ALL;
 
@@ -29,6 +31,7 @@ GROUP BY ALL;
 --   event     the outcome happened, at `time` if that is known
 --   present   the condition was there already
 --   observed  the outcome would have been seen, at `time` or throughout
+--   lost      something at `time` left the outcome unknown, in any window that holds it
 -- `since` is the earliest it could have been, where only its date is known. `in_stay` overrides what `time` says.
 -- `is_code` marks a billing code. `is_fallback` marks what counts only if the outcome was not observed directly.
 CREATE TABLE findings (

@@ -12,7 +12,7 @@ WITH spans AS (
 )
 SELECT
     sample_id, course_id, label, outcome, is_own, reads_codes, reads_signs, is_staged, followed_from, watched_from,
-    stay_until,
+    admitted_at, stay_until, died_at,
     if(whole_days, day_end(opens_at), opens_at) + to_hours(hours) AS window_end,
     window_end - to_microseconds(whole_days::INTEGER) AS closes_at,
     hours IS NULL OR NOT past_discharge AS ends_with_stay,
@@ -43,6 +43,9 @@ WITH found AS (
         CASE
             WHEN finding = 'present' OR time <= followed_from THEN 'before'
             WHEN ends_with_stay AND NOT is_in_stay THEN 'later'
+            WHEN is_code AND finding = 'event' AND closes_at < admitted_at THEN 'later'
+            -- A donor is ventilated after death. The hour allows for an arrest that is timed just after it.
+            WHEN coalesce(since, time) > died_at + INTERVAL 1 HOUR THEN 'later'
             WHEN since < followed_from THEN 'unclear'
             WHEN time > closes_at THEN if(since <= closes_at, 'edge', 'later')
             WHEN time >= gap_from AND time < gap_until THEN 'gap'
@@ -76,7 +79,8 @@ WITH summed AS (
             place = 'before' AND finding <> 'observed'
             AND (finding = 'present' OR NOT is_staged OR value = 3 OR reads_signs <> 'all')
         ) AS present,
-        bool_or(finding = 'observed' AND place = 'after') AS is_observed,
+        bool_or(finding = 'observed' AND place = 'after') AND NOT bool_or(finding = 'lost' AND place = 'after')
+            AS is_observed,
         -- Timed evidence of the stay comes first, then the stay's untimed codes, then whatever followed it.
         min({later: NOT is_in_stay, time: time, evidence: evidence}) FILTER (is_event) AS first_event,
         min(time) FILTER (is_event) AS first_time,
@@ -93,7 +97,7 @@ WITH summed AS (
     SELECT
         *,
         -- If follow-up ends in the gap, the label could only be 0.
-        coalesce(is_observed AND (gap_from <= followed_from AND follow_up_end < gap_until) IS NOT TRUE, false) AS is_seen,
+        coalesce(is_observed AND (gap_from <= followed_from AND follow_up_end <= gap_until) IS NOT TRUE, false) AS is_seen,
         CASE
             WHEN first_doubt.time < coalesce(first_time, TIMESTAMP 'infinity') THEN first_doubt.evidence
             WHEN first_event IS NULL THEN coalesce(at_edge, if(is_seen, NULL, in_gap))

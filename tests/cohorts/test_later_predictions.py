@@ -17,6 +17,7 @@ from tests.cohorts.patients import (
     own,
     person,
     procedure,
+    unit_stay,
 )
 
 VENTILATION, ARREST = 225792, 225466
@@ -51,6 +52,11 @@ MORNINGS = {
         "icu_admission",
         [N, N, 0, 1, 1, N, 0],
         [icu(at(0, 12), at(2, 12)), icu(at(5, 12), at(6, 12))],
+    ),
+    "home on day 2, in an ICU on day 3": (
+        "icu_admission",
+        [0, 1],
+        [admission(0, 2), admission(3, 9, stay=1), icu(at(3, 12), at(5), stay=1)],
     ),
     "home on day 3": ("los_days", [2, 1, 0], [admission(0, 3)]),
 }
@@ -96,6 +102,37 @@ def test_a_sign_before_the_gap_of_a_later_operation_counts():
     arrests = {day: [bedside(ARREST, at(day, 12))] for day in (-5, -2, 0, 1)}
     built = Built(predicted_at("operated_at - INTERVAL 3 DAYS", cardiac={}), arrests)
     assert [built[day]["label_cardiac"] for day in arrests] == [None, 1, None, 1]
+
+
+def test_a_window_that_closes_with_the_gap_shows_no_complication():
+    for hours, expected in ((24, None), (25, 0)):
+        assert (
+            Built(predicted_at("operated_at", cardiac={"hours": hours}), {"well": []})["well"]["label_cardiac"]
+            == expected
+        )
+
+
+def test_a_code_of_a_stay_that_begins_after_the_window_does_not_count():
+    stays = {day: [admission(day, 10), diagnosis("I2699")] for day in (-15, -1)}
+    built = Built(predicted_at("operated_at - INTERVAL 40 DAYS", vte={"days": 30}), stays)
+    assert [built[day]["label_vte"] for day in stays] == [1, 0]
+
+
+def test_only_a_death_within_its_window_leaves_icu_readmission_unknown():
+    deaths = {day: [icu(at(0, 12), at(1)), death_in_hospital(day)] for day in (2, 9)}
+    built = Built(predicted_at("operated_at + INTERVAL 1 DAY", icu_readmission={"hours": 48}), deaths)
+    assert [built[day]["label_icu_readmission"] for day in deaths] == [None, 0]
+
+
+def test_icu_readmission_is_unknown_for_every_eicu_stay_with_no_discharge_status():
+    def stays(status):
+        later = {"hospitaladmitoffset": -3060, "hospitaldischargeoffset": 11400}
+        return [unit_stay(hospitaldischargestatus=status), unit_stay(stay=1, hospitaldischargestatus=status, **later)]
+
+    built = Built(
+        predicted_at("operated_at", "eicu", icu_readmission={}), {"alive": stays("Alive"), "blank": stays(None)}
+    )
+    assert (built["alive"]["label_icu_readmission"], built["blank"]["label_icu_readmission"]) == (1, None)
 
 
 def test_prolonged_ventilation_begins_at_its_48th_hour():

@@ -34,8 +34,9 @@ def culture(day):
     return "microbiologyevents", {"spec_type_desc": "BLOOD CULTURE", "charttime": at(day, 10)}
 
 
-def antibiotic(first, last, drug="Meropenem", route="IV"):
-    return "prescriptions", {"drug": drug, "route": route, "starttime": at(first, 11), "stoptime": at(last, 11)}
+def antibiotic(first, last, drug="Meropenem", route="IV", **columns):
+    times = {"starttime": at(first, 11), "stoptime": at(last, 11)}
+    return "prescriptions", {"drug": drug, "route": route} | times | columns
 
 
 def lactate(day, value=3):
@@ -113,12 +114,49 @@ DPWM = {
         0,
         [bedside(VENTILATION, at(0, 14), at(1)), charted(DEVICE, at(1, 4), "Endotracheal tube")],
     ),
+    "settings charted just after extubation": (
+        "respiratory_failure",
+        0,
+        [charted(MODE, at(1, 2), "CMV/ASSIST"), bedside(227194, at(1, 6)), charted(MODE, at(1, 6.5), "CMV/ASSIST")],
+    ),
+    "settings charted two hours after it": (
+        "respiratory_failure",
+        1,
+        [charted(MODE, at(1, 2), "CMV/ASSIST"), bedside(227194, at(1, 6)), charted(MODE, at(1, 8), "CMV/ASSIST")],
+    ),
+    "a tube carried forward past the 48th hour": (
+        "respiratory_failure",
+        0,
+        [
+            bedside(VENTILATION, at(0, 14), at(2, 12)),
+            bedside(227194, at(2, 12)),
+            charted(DEVICE, at(2, 16), "Endotracheal tube"),
+        ],
+    ),
+    "a procedure left open after extubation": (
+        "respiratory_failure",
+        0,
+        [bedside(VENTILATION, at(0, 14), at(4)), bedside(227194, at(1))],
+    ),
+    "one that goes on after an extubation": (
+        "respiratory_failure",
+        1,
+        [bedside(VENTILATION, at(0, 14), at(4)), bedside(227194, at(1)), charted(MODE, at(1, 0.5), "CMV/ASSIST")],
+    ),
+    "ventilated after death, as a donor": ("respiratory_failure", 0, [death_in_hospital(3), bedside(224385, at(4))]),
+    "billed after death, as a donor": ("cardiac", 0, [death_in_hospital(3, 8), *readmitted(3, "I469")]),
+    "an arrest timed just after the death": ("cardiac", 1, [death_in_hospital(3), bedside(ARREST, at(3, 12.1))]),
     "a respiratory arrest": ("respiratory_failure", 1, [bedside(225475, at(4))]),
     "intubated days before": ("respiratory_failure", None, [bedside(VENTILATION, at(-5), at(-4)), diagnosis("J9600")]),
     "ventilated beforehand": ("respiratory_failure", None, [bedside(VENTILATION, at(-2), at(3)), diagnosis("J9600")]),
     "infection and lactate": ("sepsis", 1, [culture(4), antibiotic(4, 9), lactate(5)]),
     "infection and a vasopressor": ("sepsis", 1, [culture(4), antibiotic(4, 9), vasopressor(4, 5)]),
     "infection, and a vasopressor since surgery": ("sepsis", 0, [culture(4), antibiotic(4, 9), vasopressor(0, 5)]),
+    "a culture on day 30, and lactate two days on": (
+        "sepsis",
+        1,
+        [*readmitted(30), culture(30), antibiotic(30, 35, stay=1), lactate(32)],
+    ),
     "infection without dysfunction": ("sepsis", 0, [culture(4), antibiotic(4, 9), lactate(5, 1.9)]),
     "two days of antibiotic": ("sepsis", 0, [culture(4), antibiotic(4, 5), lactate(5)]),
     "two days of antibiotic, then death": (

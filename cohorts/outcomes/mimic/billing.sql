@@ -1,7 +1,7 @@
 -- Complications from billing codes, which have no time and no present-on-admission flag.
 -- The condition was there already if it is chronic, is the stay's primary diagnosis, or was billed in the 30 days before
 -- the operation (or ever, if it recurs). Any other code of the stay is an event with no time, unless the stay ended in
--- the gap. A code of a later admission is a sign at that admission.
+-- the gap. A code of a later admission is a sign at that admission, unless that is a donor's, which follows the death.
 INSERT INTO findings (course_id, outcome, finding, time, in_stay, evidence, is_code, is_fallback)
 WITH billed AS MATERIALIZED (
     FROM diagnoses_icd SEMI JOIN courses USING (subject_id)
@@ -32,6 +32,7 @@ WITH billed AS MATERIALIZED (
     JOIN admissions USING (subject_id, hadm_id)
     JOIN courses USING (subject_id)
     WHERE meaning <> 'ignored' AND outcome IN (SELECT outcome FROM label_outcomes)
+        AND (hadm_id = encounter_id OR coalesce(admittime < died_at, true))
 )
 SELECT
     course_id, outcome,

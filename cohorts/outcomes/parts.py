@@ -57,7 +57,7 @@ def parts_of(spec: CohortSpec, is_preoperative: bool, absent_tables: Collection[
         if not reads_untimed:
             outcomes = _with_timed_evidence(spec, name, outcomes, is_preoperative)
             found.notes += [
-                f"Billing codes have no time, so {name} does not read them. Its {part} rests on {each.timed_evidence}."
+                f"{name} reads no billing code, as codes have no time. There {part} means {each.timed_evidence}."
                 for part, each in outcomes.items()
                 if each.timed_evidence
             ]

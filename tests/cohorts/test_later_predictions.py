@@ -89,7 +89,7 @@ def test_repeats_get_ids_and_times_and_are_counted(mornings):
     assert (samples["sample_id"] - 1000 * samples["encounter_id"]).to_list() == [0, 1, 2]
     last = mornings.summary.attrition[-1]
     assert (last.removed, last.samples) == (1, mornings.samples.height)
-    assert any("respiratory_failure does not read them" in note for note in mornings.summary.notes)
+    assert any("respiratory_failure reads no billing code" in note for note in mornings.summary.notes)
 
 
 def test_onset_counts_at_once_from_a_prediction_on_the_operations_day():

@@ -7,12 +7,14 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
-from periop.benchmarks.leak_cost.risks import FIGURES, OutOfFold, count_events, cross_validate, paired_changes
+from periop.benchmarks.kept_table import kept_table
+from periop.benchmarks.leak_cost.risks import count_events, cross_validate
 from periop.benchmarks.leak_cost.variants import FOLDS, Variant, build_tables, variants
+from periop.benchmarks.statistics.paired import FIGURES, HeldOut, paired_changes
 from periop.benchmarks.training.recipe import Profile
 from periop.cohorts.spec import CohortSpec
 from periop.errors import PeriopError
-from periop.files import code_fingerprint, fingerprint, private_folder, written_aside
+from periop.files import code_fingerprint, fingerprint, private_folder
 from periop.releases.build import build_release
 from periop.releases.layout import scores_folder, work_folder
 from periop.releases.release import Release
@@ -42,13 +44,13 @@ def measure_leak_cost(
     file = scores_folder(out, release) / "tables" / "leak_cost.parquet"
     code = code_fingerprint("sources", "cohorts", "features", "releases", "models", "benchmarks")
     key = fingerprint(staged.fingerprint, profile, chosen, [variant.name for variant in measured], code)
-    if file.is_file() and pl.read_parquet_metadata(file).get("fingerprint") == key:
-        return file
-    table = pl.from_dicts(list(_rows(spec, measured, staged, profile, chosen, work_folder(out))), schema=SCHEMA)
-    about = {"title": "Leak cost", "caption": _caption(release, profile), "fingerprint": key}
-    with written_aside(file) as draft:
-        table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True).write_parquet(draft, metadata=about)
-    return file
+
+    def measure() -> tuple[pl.DataFrame, dict[str, str]]:
+        table = pl.from_dicts(list(_rows(spec, measured, staged, profile, chosen, work_folder(out))), schema=SCHEMA)
+        about = {"title": "Leak cost", "caption": _caption(release, profile)}
+        return table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True), about
+
+    return kept_table(file, key, measure)
 
 
 def _variants(spec: CohortSpec, wanted: Sequence[str]) -> list[Variant]:
@@ -76,7 +78,7 @@ def _rows(
     strict = build_tables(Variant("strict", "strict", "", spec), staged, REPEATS[profile], scratch)
 
     @cache
-    def baselines(model: str) -> dict[str, OutOfFold]:
+    def baselines(model: str) -> dict[str, HeldOut]:
         return cross_validate(strict, labels, model, profile)
 
     for variant in measured:

@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 from periop.benchmarks.leak_cost.measure import measure_leak_cost
-from periop.benchmarks.leak_cost.risks import OutOfFold, paired_changes
 from periop.benchmarks.leak_cost.variants import variants
+from periop.benchmarks.statistics.paired import HeldOut, paired_changes
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.releases.release import latest_releases
@@ -17,9 +17,7 @@ def test_a_change_is_the_difference_of_the_means_over_repeats():
     patients, outcome = np.arange(40), np.arange(40) < 20
     perfect, useless = outcome * 1.0, np.zeros(40)
 
-    auroc, auprc = paired_changes(
-        OutOfFold(patients, outcome, [useless]), OutOfFold(patients, outcome, [perfect, useless])
-    )
+    auroc, auprc = paired_changes(HeldOut(patients, outcome, [useless]), HeldOut(patients, outcome, [perfect, useless]))
 
     assert auroc == {"metric": "auroc", "without": 0.5, "with": 0.75, "value": 0.25, "low": 0.25, "high": 0.25}
     assert (auprc["without"], auprc["with"]) == (0.5, 0.75)
@@ -29,9 +27,7 @@ def test_sides_are_paired_by_patient_whatever_their_order():
     random = np.random.default_rng(0)
     patients, outcome, risk = np.arange(100) // 2, random.random(100) < 0.3, random.random(100)
 
-    changes = paired_changes(
-        OutOfFold(patients, outcome, [risk]), OutOfFold(patients[::-1], outcome[::-1], [risk[::-1]])
-    )
+    changes = paired_changes(HeldOut(patients, outcome, [risk]), HeldOut(patients[::-1], outcome[::-1], [risk[::-1]]))
 
     assert [(change["low"], change["high"]) for change in changes] == [(0, 0), (0, 0)]
 

@@ -12,6 +12,13 @@ SHORTEST_UNTIMED_HOURS = 30 * 24
 SQL_OUTCOME = Outcome(at_home=True)
 
 
+class UntimedLabel(PeriopError):
+    """A label would rest on evidence with no time, where that cannot be read."""
+
+    label: str
+    cause: str
+
+
 class Part(NamedTuple):
     """One outcome of one label: a row of `label_outcomes`, which labels.sql reads."""
 
@@ -89,11 +96,13 @@ def _with_timed_evidence(
         cause, remedy = "some samples are predicted after their operation", "Predict before the operation"
         if is_preoperative:
             cause, remedy = "its window is under 30 days", "Use `days: 30` or no window"
-        raise PeriopError(
+        refusal = UntimedLabel(
             f"{spec.name}: the label {label} cannot be made. All the evidence for {untimed[0]} is untimed, and "
             f"{cause}, so nothing would show that it began in the window. {remedy}, or choose an outcome with timed "
             "evidence."
         )
+        refusal.label, refusal.cause = label, cause
+        raise refusal
     return {name: outcome for name, outcome in outcomes.items() if name not in untimed}
 
 

@@ -13,6 +13,7 @@ from periop.pipelines.commands.console import progress
 from periop.pipelines.commands.diff import diff
 from periop.pipelines.commands.export import export
 from periop.pipelines.commands.fetch import fetch
+from periop.pipelines.commands.label_sensitivity import label_sensitivity
 from periop.pipelines.commands.leak_cost import leak_cost
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
@@ -29,7 +30,7 @@ PANELS = {
     "Build and train": (build, benchmark, report, ui, workers),
     "Simulate": (whatif,),
     "Bring your own": (score,),
-    "Leakage": (audit, leak_cost),
+    "Leakage": (audit, leak_cost, label_sensitivity),
     "Releases": (verify, diff, export),
     "Data": (fetch, synth),
 }

@@ -70,12 +70,13 @@ def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> Group:
     return Group("section", label, [chapter.table(f"{label}-transfer", title, data, caption, ("label",))])
 
 
-def is_leak_cost(file: Path) -> bool:
-    return file.stem.startswith("leak")
+def is_under_leakage(file: Path) -> bool:
+    return file.stem.startswith("leak") or file.stem == "label_sensitivity"
 
 
 def further_section(chapter: Chapter) -> Group:
-    files = [file for file in chapter.further_files if not is_leak_cost(file) and file not in importance_files(chapter)]
+    others = (file for file in chapter.further_files if not is_under_leakage(file))
+    files = [file for file in others if file not in importance_files(chapter)]
     return Group("section", "Further results", [stored_table(chapter, file) for file in files])
 
 

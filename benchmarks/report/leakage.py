@@ -1,10 +1,10 @@
-"""The section on leakage: the release's checks, how each model was fitted, and what each leak is worth."""
+"""The section on leakage: the release's checks, how each model was fitted, leak cost and label sensitivity."""
 
 import polars as pl
 
 from periop.benchmarks.report.blocks import Block, Group
 from periop.benchmarks.report.chapter import Chapter
-from periop.benchmarks.report.further import is_leak_cost, stored_table
+from periop.benchmarks.report.further import is_under_leakage, stored_table
 from periop.leakage.result import CheckResult
 from periop.releases.layout import prediction_files
 
@@ -23,7 +23,7 @@ def leakage_section(chapter: Chapter) -> Group:
         *(f"As in the paper: {manifest.spec.paper[name].description}" for name in manifest.spec.differences),
         chapter.table("checks", "Checks", pl.DataFrame(rows, ["check", "result", "finding"], orient="row")),
         Group("fold", "How each model was fitted", [chapter.table("fits", "Fits", fits, FIT_CAPTION)]),
-        *(stored_table(chapter, file) for file in chapter.further_files if is_leak_cost(file)),
+        *(stored_table(chapter, file) for file in chapter.further_files if is_under_leakage(file)),
     ]
     return Group("section", "Leakage", blocks)
 

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from periop.benchmarks.label_sensitivity.measure import keep_current
 from periop.benchmarks.report.blocks import Group, Table, shown
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.benchmarks.report.cohort import cohort_section
@@ -56,6 +57,7 @@ def place_in_report(release: Release) -> tuple[bool, bool, int]:
 
 
 def body(chapter: Chapter) -> Group:
+    keep_current(chapter.release, chapter.out)
     sections = (results_section, transfer_section, cohort_section, leakage_section, further_section, tripod_section)
     return Group("section", chapter.name, [section(chapter) for section in sections])
 

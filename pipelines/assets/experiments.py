@@ -1,4 +1,4 @@
-"""The papers' further experiments, and the cost of each leak. Each writes tables that the report shows."""
+"""The papers' further experiments, leak cost and label sensitivity. Each writes tables that the report shows."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +21,14 @@ def leak_cost(settings: Settings, cohort: str) -> list[Path]:
     run = settings.run()
     strict = run.specs[cohort]
     return [measure_leak_cost(strict, run.staged(strict), run.out, settings.profile)]
+
+
+def label_sensitivity(settings: Settings, cohort: str) -> list[Path]:
+    """Each label's prevalence, and the leading models' AUROC, under its other defensible readings."""
+    from periop.benchmarks.label_sensitivity.measure import measure_label_sensitivity
+
+    run, release = settings.run(), checked_release(settings, cohort)
+    return [measure_label_sensitivity(release, run.staged(release.manifest.spec), run.out)]
 
 
 def failures(settings: Settings, cohort: str) -> list[Path]:
@@ -49,7 +57,7 @@ def ablations(settings: Settings, cohort: str) -> list[Path]:
 def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[dg.AssetsDefinition]:
     """Unless `every` one is wanted, those that refit many models run for DPWM's main cohort alone."""
     is_main = every or spec.name == DEVELOPMENT
-    after: dict[Experiment, str] = {}
+    after: dict[Experiment, str] = {label_sensitivity: "scores"}
     if spec.role == "train" and is_main:
         after[leak_cost] = "release"
     if "dpwm" in models:

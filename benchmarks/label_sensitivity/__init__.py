@@ -1,0 +1,1 @@
+"""How far the results depend on the way that each label is read."""

@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from periop.pipelines.commands.console import console, show_table
+from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, Protocol, Vitaldb
+
+
+def label_sensitivity(
+    cohort: Annotated[str, typer.Argument(metavar="COHORT")],
+    mimic: Mimic = None,
+    eicu: Eicu = None,
+    vitaldb: Vitaldb = None,
+    out: Out = Path("out"),
+    protocol: Protocol = "strict",
+    cohorts: Cohorts = None,
+) -> None:
+    """Show each label's prevalence, and the leading models' AUROC, under its other defensible readings.
+
+    Example: periop label-sensitivity dpwm_mimic
+    """
+    import polars as pl
+
+    from periop.benchmarks.evaluation.designs import DESIGNS
+    from periop.benchmarks.label_sensitivity.measure import measure_label_sensitivity
+    from periop.pipelines.run import Run
+    from periop.releases.build import build_release
+
+    run = Run(mimic=mimic, eicu=eicu, vitaldb=vitaldb, out=out, protocol=protocol, cohorts=cohorts)
+    spec = run.spec(cohort)
+    release = build_release(spec, run.staged(spec), out)
+    file = measure_label_sensitivity(release, run.staged(spec), out)
+    table = pl.read_parquet(file, glob=False)
+    marks = ["SYNTHETIC data"] * release.manifest.synthetic + [f"protocol {protocol}"]
+    marks += ["profile quick"] * ("quick" in table["profile"])
+    console.print(f"{release.cohort} {release.version} ({', '.join(marks)})", style="bold reverse")
+    for (label, design), rows in table.group_by("label", pl.col("design").max().over("label"), maintain_order=True):
+        cells = [_cells(row) for row in rows.to_dicts()]
+        header = [name for name in cells[0] if any(row[name] is not None for row in cells)]
+        title = f"{label}, scored on the {DESIGNS[design]}" if design else label
+        show_table(title, header, ([row[name] for name in header] for row in cells))
+    console.print(f"\n{pl.read_parquet_metadata(file)['caption']}\nWritten to {file}")
+
+
+def _cells(row: dict[str, Any]) -> dict[str, object]:
+    return {
+        **{name: row[name] for name in ("reading", "relabelled", "known", "events")},
+        "prevalence": None if row["prevalence"] is None else f"{row['prevalence']:.1%}",
+        "events/scored": row["model"] and f"{row['scored_events']:,}/{row['scored']:,}",
+        "model": row["model"],
+        "AUROC": _interval(row, "auroc", ".3f"),
+        "change": _interval(row, "change", "+.3f"),
+        "note": row["note"],
+    }
+
+
+def _interval(row: dict[str, Any], name: str, form: str) -> str | None:
+    if row[name] is None:
+        return None
+    bounds = "" if row[f"{name}_low"] is None else f" ({row[f'{name}_low']:{form}} to {row[f'{name}_high']:{form}})"
+    return f"{row[name]:{form}}{bounds}"

@@ -51,18 +51,19 @@ def _read(release: Release, reading: Reading, staged: Staged, scratch: Path) -> 
     own, labels = release.manifest.spec, binary_labels(release)
     reasons = {label: reason for label in labels if (reason := reading.why_not(own, label))}
     spec = reading.applied_to(own)
+    if spec.settings.timed_only:  # the dump may lack the tables that hold the timed evidence
+        for label, reason in parts_of(spec, True, staged.absent).absent.items():
+            reasons.setdefault(label, f"does not apply: {reason[0].lower()}{reason[1:].rstrip('.')}")
     while set(labels) - set(reasons):
         try:
-            for label, reason in parts_of(spec, True, staged.absent).absent.items():
-                reasons.setdefault(label, f"does not apply: {reason[0].lower()}{reason[1:].rstrip('.')}")
-            if set(labels) - set(reasons):
-                samples = _samples(spec, staged, scratch)
-                _check_same(release, samples, list(IDENTITY))
-                return samples, reasons
+            samples = _samples(spec, staged, scratch)
         except UntimedLabel as refusal:
             reasons[refusal.label] = f"refused: billing codes have no time, and {refusal.cause}"
             kept = {name: label for name, label in spec.labels.items() if name != refusal.label}
             spec = spec.model_copy(update={"labels": kept})
+        else:
+            _check_same(release, samples, list(IDENTITY))
+            return samples, reasons
     return pl.DataFrame(), reasons
 
 

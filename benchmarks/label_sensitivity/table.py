@@ -62,4 +62,4 @@ def _rows(chapter: Chapter, label: str, readings: pl.DataFrame, notes: dict[str,
 
 def _why_no_leader(chapter: Chapter, label: str) -> str:
     reasons = chapter.tables["scores"].filter(label=label)["note"].drop_nulls()
-    return f"none as released, with {reasons[0]}" if len(reasons) else "no model has been scored"
+    return f"the released label has none: {reasons[0]}" if len(reasons) else "no model has been scored"

@@ -88,8 +88,12 @@ def stored_table(chapter: Chapter, file: Path) -> Block:
     name, title, caption = f"table-{file.stem}", metadata.get("title", heading(file.stem)), metadata.get("caption", "")
     if "label" not in data.columns or data.height <= MOST_ROWS_TOGETHER:
         return Group("fold", title, [chapter.table(name, title, data, caption)])
-    tabs = [
-        Group("section", str(label), [chapter.table(f"{name}-{label}", f"{title}: {label}", rows, caption, ("label",))])
-        for (label,), rows in data.partition_by("label", as_dict=True).items()
-    ]
+    tabs = []
+    for (label,), rows in data.partition_by("label", as_dict=True).items():
+        designs = set(rows.get_column("design", default=pl.Series()).drop_nulls())
+        scope = {"label": str(label)}
+        if len(designs) == 1 and designs <= {*DESIGNS}:
+            scope["design"] = DESIGNS[designs.pop()]
+        table = chapter.table(f"{name}-{label}", f"{title}: {', '.join(scope.values())}", rows, caption, tuple(scope))
+        tabs.append(Group("section", str(label), [table]))
     return Group("fold", title, [Group("tabs", "Label", tabs)])

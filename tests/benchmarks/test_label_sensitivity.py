@@ -243,3 +243,13 @@ def test_the_asset_follows_the_scores_and_shows_the_table(hospital, eicu, tmp_pa
     assert asset.dependency_keys == {dg.AssetKey(["dpwm_eicu", "scores"])}
     [event] = result.get_asset_materialization_events()
     assert "undecided" in event.materialization.metadata["dpwm_eicu_label_sensitivity"].value
+
+
+def test_timed_evidence_that_the_dump_lacks_is_named(hospital, tmp_path):
+    dump = shutil.copytree(hospital / "mimic", tmp_path / "mimic", ignore=shutil.ignore_patterns("microbiologyevents*"))
+
+    *_, table = measured(SPECS["dpwm_mimic"], dump, tmp_path / "out")
+
+    notes = dict(table.filter(reading="timed_only").select("label", "note").rows())
+    assert notes["sepsis"] == "does not apply: it needs the table microbiologyevents, which this dump lacks"
+    assert notes["cardiac"].startswith("rests on a cardiac arrest")

@@ -180,6 +180,8 @@ class CohortSpec(Frozen):
     family: Literal["vr", "dpwm", "pop"] = "dpwm"
     """Whose models and evaluation the cohort gets."""
     role: Literal["train", "external", "descriptive"] = "train"
+    external_test_of: Name | None = None
+    """The cohort whose models an external one tests."""
     anchor: Anchor = "custom"
     prediction_time: Repeats | None = None
     planned: bool = False

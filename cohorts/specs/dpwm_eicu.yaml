@@ -3,6 +3,7 @@ source: eicu
 description: Adult operative ICU stays, as known some hours before ICU admission. An external test set only.
 family: dpwm
 role: external
+external_test_of: dpwm_mimic
 anchor: before_icu_admission
 sql: eicu_operative_stays.sql
 candidates: Unit stays

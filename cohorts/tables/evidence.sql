@@ -8,7 +8,8 @@ WITH kinds AS (
 ), reasons AS (
     SELECT label, happened, CASE
         WHEN happened IS NULL THEN split_part(labelled.evidence, ',', 1)
-        WHEN label IN (SELECT label FROM label_outcomes) THEN coalesce(kinds.evidence, 'any of its parts')
+        WHEN label IN (SELECT label FROM label_outcomes) THEN
+            coalesce(kinds.evidence, 'first shown by ' || split_part(labelled.evidence, ',', 1))
         ELSE labelled.evidence
     END AS reason
     FROM labelled LEFT JOIN kinds USING (sample_id, label)

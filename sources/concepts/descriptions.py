@@ -25,7 +25,7 @@ def describe_codes(db: Connection, source: Source, relation: str) -> pl.DataFram
             split_part(code, '/', 1) AS category,
             coalesce(title, replace(replace(substr(code, length(category) + 2), '/', ': '), '_', ' ')) AS description,
             unit,
-            coalesce(source_ids, regexp_extract_all(code, '/(?:icd9|icd10|mimic|eicu)/(.*)', 1)) AS source_ids
+            coalesce(source_ids, regexp_extract_all(code, '/(?:icd9|icd10|{source})/(.*)', 1)) AS source_ids
         FROM used
         LEFT JOIN concept_meanings USING (code)
         LEFT JOIN ({titles}) USING (code)

@@ -26,6 +26,10 @@ def test_the_release_opens_and_verifies(stored):
     assert [check.summary for check in periop.verify(release.path) if check.failed] == []
 
 
+def test_a_format_1_check_that_never_ran_is_not_read_as_passed(stored):
+    assert periop.load("dpwm_vitaldb", root=stored).manifest.check_tally == "10 passed, 2 not applicable"
+
+
 @pytest.mark.parametrize("model", ["xgboost", "nsqip_lr", "dnn", "dpwm"])
 def test_a_model_predicts_what_it_did(stored, model):
     release = periop.load("dpwm_vitaldb", root=stored)

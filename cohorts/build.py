@@ -5,24 +5,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from periop.cohorts.candidates import create_timed_candidates, select_candidates
+from periop.cohorts.definition import CohortSpec, Label
 from periop.cohorts.outcomes.labels import create_labelled
 from periop.cohorts.samples import create_eligible, create_samples, create_unsplit
-from periop.cohorts.spec import CohortSpec, Label
 from periop.cohorts.splitting.splits import create_splits, drop_later_periods
 from periop.cohorts.summary import CohortSummary
-from periop.cohorts.tables.describe import describe
+from periop.cohorts.tables.describe import counts_and_tables
 from periop.errors import PeriopError
 from periop.sources import events
 from periop.sources.concepts.lookups import check_dictionary, create_lookups
+from periop.sources.descriptor import describe
 from periop.sources.operations import attach_operations
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, run_sql
 
 BLOCKS = Path(__file__).with_name("blocks")
-READMISSION_BIAS = (
-    "Readmission has a selection bias: MIMIC-IV holds only patients who had an emergency or ICU visit at some time, "
-    "which may be the readmission itself, and it sees no other hospital."
-)
 
 
 def build_cohort(db: Connection, spec: CohortSpec, staged: Staged) -> CohortSummary:
@@ -33,8 +30,10 @@ def build_cohort(db: Connection, spec: CohortSpec, staged: Staged) -> CohortSumm
 
 def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str] = ()) -> CohortSummary:
     """The same, over raw tables that `db` already has."""
-    if spec.needs_recordings and "track_minutes" in absent_tables:
-        raise PeriopError(f"{spec.name} needs recordings, and this dump has none. Put them in its vital_files folder.")
+    if spec.needs_recordings and (recorded := describe(spec.source).recordings) and recorded.table in absent_tables:
+        raise PeriopError(
+            f"{spec.name} needs recordings, and this dump has none. Put its {recorded.suffix} files in it."
+        )
     check_dictionary(db, spec.source)
     with workspace(db, spec):
         attrition, notes = select_candidates(db, spec), []
@@ -52,7 +51,7 @@ def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str]
         create_unsplit(db, spec, labels)
         create_splits(db, spec, parts.absent)
         cuts = create_samples(db, labels)
-        counts, tables = describe(db, spec, labels)
+        counts, tables = counts_and_tables(db, spec, labels)
     return CohortSummary(
         attrition=attrition,
         labels=list(labels),
@@ -81,7 +80,7 @@ def _create_blocks(db: Connection, spec: CohortSpec) -> None:
     run_sql(db, events.FOLDER / "event_macros.sql")
     run_sql(db, BLOCKS / "ethnicity.sql")
     settings = spec.settings.model_dump(include={"icu_merge_hours", "hours_before_icu"})
-    run_sql(db, BLOCKS / f"{spec.source}.sql", anchor=spec.anchor, **settings)
+    run_sql(db, describe(spec.source).folder / "encounters.sql", anchor=spec.anchor, **settings)
     run_sql(db, BLOCKS / "icu_stays.sql")
 
 
@@ -100,7 +99,7 @@ def _label_notes(
 ) -> Iterator[str]:
     for name, (short, medium) in cuts.items():
         yield f"{name} is cut on the training split: 0 up to {short:g} days, 1 up to {medium:g}, 2 beyond."
-    if any("readmission" in label.outcomes for label in labels.values()):
-        yield READMISSION_BIAS
+    outcomes = (describe(spec.source).outcomes[name] for label in labels.values() for name in label.outcomes)
+    yield from dict.fromkeys(outcome.note for outcome in outcomes if outcome.note)
     if "icu_merges" in counts and (hours := spec.settings.icu_merge_hours):
         yield f"ICU stays under {hours:g} hours apart are one stay. Merges: {counts['icu_merges']:,}."

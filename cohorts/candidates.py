@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from periop.cohorts.spec import MOST_REPEATS, CohortSpec, Repeats
+from periop.cohorts.definition import MOST_REPEATS, CohortSpec, Repeats
 from periop.cohorts.spec_file import NAME
 from periop.cohorts.summary import Step
 from periop.errors import PeriopError

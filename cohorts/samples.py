@@ -1,8 +1,9 @@
 """Putting together the `samples` and `outcomes` tables from a cohort's chosen rows and its labels."""
 
 from periop.cohorts.candidates import columns_of
-from periop.cohorts.spec import CohortSpec, Label
+from periop.cohorts.definition import CohortSpec, Label
 from periop.errors import PeriopError
+from periop.sources.descriptor import describe
 from periop.warehouse import Connection
 
 # What each declared exception lets through, as columns of `encounters`. Nothing else bypasses the visibility rule.
@@ -36,7 +37,7 @@ def create_eligible(db: Connection, spec: CohortSpec) -> None:
     columns = {name: f"NULL::{kind}" for name, kind in _SOMETIMES.items()}
     columns |= {name: f"encounters.{name}" for name in known} | _GROUPS
     columns |= {name: _given(name, kind) for name, kind in given.items() if not name.startswith("keep_")}
-    if spec.source == "mimic" and "operated_at" in given and "procedure_group" not in given:
+    if describe(spec.source).lists_operations and "operated_at" in given and "procedure_group" not in given:
         columns["procedure_group"] = _GROUP_OF_THE_DAY
     if spec.anchor == "none":
         columns["prediction_time"] = "NULL::TIMESTAMP"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
@@ -62,6 +63,13 @@ class SpecFile:
         line = next(self.lines[place[:end]] for end in range(len(place), -1, -1) if place[:end] in self.lines)
         key = ".".join(str(part) for part in place if part != "[key]")
         return self._error_at(line, f"{key}: {reason}" if key else reason)
+
+    @contextmanager
+    def placing_mistakes(self) -> Iterator[None]:
+        try:
+            yield
+        except Mistake as mistake:
+            raise self.error(mistake.place, str(mistake)) from None
 
     def validated(self, model: type[Model], **defaults: object) -> Model:
         try:

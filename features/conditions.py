@@ -6,8 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from periop.files import read_yaml
-from periop.sources.concepts.dictionary import Entry
-from periop.sources.schema import Source
+from periop.sources.descriptor import Entry, describe
 
 
 class Condition(Entry):
@@ -17,19 +16,15 @@ class Condition(Entry):
     replaced_by: str | None = None  # the severe form, beside which this one scores nothing
     icd9: str
     icd10: str
-    history: tuple[str, ...] = ()
-    vitaldb: tuple[str, ...] = ()
 
-    def prefixes(self, source: Source) -> list[str]:
+    def prefixes(self, source: str) -> list[str]:
         """An event shows the condition if its code starts with one of these. None: the source cannot tell."""
-        if source == "vitaldb":
-            return [f"diagnosis/{finding}" for finding in self.vitaldb]
-        billed = [f"diagnosis/icd9/{code}" for code in expand(self.icd9)]
-        billed += [f"diagnosis/icd10/{code}" for code in expand(self.icd10)]
-        if source == "mimic":
-            return billed
-        # eICU's problem list starts in the ICU, so before it only the history can tell.
-        return [*(f"declared/history/{name}" for name in self.history), *billed] if self.history else []
+        described = describe(source)
+        own = described.conditions.get(self.name, ())
+        if described.icd_conditions == "none" or (described.icd_conditions == "listed" and not own):
+            return [*own]
+        icd9 = (f"diagnosis/icd9/{code}" for code in expand(self.icd9))
+        return [*own, *icd9, *(f"diagnosis/icd10/{code}" for code in expand(self.icd10))]
 
 
 @cache

@@ -60,7 +60,7 @@ SELECT
         has_insulin_dependence = 1 OR (on_insulin = 1 AND has_diabetes + has_complicated_diabetes > 0), creatinine_last
     ) AS rcri_proxy,
     sort_logit(
-        CASE WHEN $source = 'vitaldb' THEN asa ELSE asa_proxy END,
+        CASE WHEN $has_asa THEN asa ELSE asa_proxy END,
         if(emergency = 1, 'urgent', 'elective'),
         sort_high_risk_specialty, sort_extra_major, has_cancer + has_metastasis > 0, age
     ) AS sort_logit_proxy,

@@ -10,14 +10,13 @@ from periop.features.conditions import conditions
 from periop.features.table_columns import feature_codes, flags, listed, statistics
 from periop.sources.concepts.lookups import create_table
 from periop.sources.operations import procedure_groups
-from periop.sources.schema import Source
 from periop.warehouse import Connection, count_rows, run_sql
 
 FOLDER = Path(__file__).parent
 BATCH = 8192  # samples at a time, so that their aggregates fit in memory
 
 
-def create_features(db: Connection, source: Source) -> None:
+def create_features(db: Connection, source: str) -> None:
     """Over `visible_events` and `samples(sample_id, prediction_time)`, create `features(sample_id, ...)`.
 
     Events are aggregated in long form, then scattered into columns: an aggregate per column would visit every event
@@ -26,16 +25,17 @@ def create_features(db: Connection, source: Source) -> None:
     defaults = _create_lookups(db, source)
     run_sql(db, FOLDER / "score_macros.sql")
     scores = (FOLDER / "scores.sql").read_text(encoding="utf-8")
+    has_asa = "asa" in feature_codes(source)
     for start in range(0, max(count_rows(db, "samples"), 1), BATCH):
         run_sql(db, FOLDER / "table_cells.sql", batch_start=start, batch_size=BATCH)
         db.register("measured", _widen(db, defaults))
         target = "INSERT INTO features" if start else "CREATE OR REPLACE TABLE features AS"
-        db.execute(f"{target} SELECT sample_id, {_typed_columns(source)} FROM ({scores})", {"source": source})
+        db.execute(f"{target} SELECT sample_id, {_typed_columns(source)} FROM ({scores})", {"has_asa": has_asa})
     db.unregister("measured")
     db.execute("DROP TABLE code_summaries; DROP TABLE true_flags; DROP TABLE feature_cells")
 
 
-def _create_lookups(db: Connection, source: Source) -> dict[str, float]:
+def _create_lookups(db: Connection, source: str) -> dict[str, float]:
     """Create the tables that table_cells.sql joins to. Returns each measured column's value where nothing was seen."""
     prefixes = flags(source)
     columns = [*statistics(), *((feature, None, None) for feature in prefixes)]
@@ -65,6 +65,6 @@ def _widen(db: Connection, defaults: dict[str, float]) -> pa.Table:
 
 
 @cache
-def _typed_columns(source: Source) -> str:
+def _typed_columns(source: str) -> str:
     text = {*listed("categories"), "procedure_specialty"}
     return ", ".join(f"{name}::{'VARCHAR' if name in text else 'DOUBLE'} AS {name}" for name in feature_codes(source))

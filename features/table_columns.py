@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from periop.features.conditions import conditions
 from periop.files import read_yaml
-from periop.sources.concepts.dictionary import Concept, Entry, concepts, medications
-from periop.sources.schema import Source
+from periop.sources.concepts.dictionary import Concept, concepts, medications, source_concepts
+from periop.sources.descriptor import Entry, describe
 
 SUMMARIES = ("last", "min", "max", "mean", "count", "trend", "hours_since")
+ACTIONS = ("physiotherapy", "nutrition")
 
 
 class Statistic(NamedTuple):
@@ -25,17 +26,17 @@ class Listed(Entry):
 
     codes: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
-    sources: tuple[Source, ...] = ("mimic", "eicu", "vitaldb")
+    optional: bool = False
 
 
-def feature_codes(source: Source) -> dict[str, list[str]]:
+def feature_codes(source: str) -> dict[str, list[str]]:
     """Each feature that the source has, in the table's order, with the codes or code prefixes that it reads."""
-    shown = [concept for concept in concepts() if concept.items(source) and concept.category != "demographic"]
+    mapped, optional = source_concepts(source).items, describe(source).features
+    shown = [concept for concept in concepts() if concept.name in mapped and concept.category != "demographic"]
     measured = {each.feature: [each.code] for concept in shown for each in _statistics_of(concept)}
     known = {feature: prefixes for feature, prefixes in flags(source).items() if prefixes} | measured
-    entries = {
-        name: entry for name, entry in (listed("categories") | listed("derived")).items() if source in entry.sources
-    }
+    every = listed("categories") | listed("derived")
+    entries = {name: entry for name, entry in every.items() if not entry.optional or name in optional}
     for name, entry in entries.items():
         inputs = (feature for pattern in entry.inputs for feature in matching(known, pattern))
         known[name] = sorted({*entry.codes, *(code for feature in inputs for code in known[feature])})
@@ -52,12 +53,13 @@ def statistics() -> list[Statistic]:
     ]
 
 
-def flags(source: Source) -> dict[str, list[str]]:
+def flags(source: str) -> dict[str, list[str]]:
     """Each yes-or-no feature and the code prefixes that make it true. With none, the source cannot tell."""
+    described = describe(source)
     return {
         **{f"has_{condition.name}": condition.prefixes(source) for condition in conditions()},
-        **{f"on_{name}": [f"medication/{name}"] if source != "vitaldb" else [] for name in medications().classes},
-        **{f"had_{name}": [f"action/{name}"] if source == "mimic" else [] for name in ("physiotherapy", "nutrition")},
+        **{f"on_{name}": [f"medication/{name}"] * described.has_medications for name in medications().classes},
+        **{f"had_{name}": [f"action/{name}"] * (f"had_{name}" in described.features) for name in ACTIONS},
     }
 
 

@@ -6,7 +6,7 @@ any edge hold exactly what was known at that time, and a simulation can start th
 
 from functools import cache
 from statistics import NormalDist
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -17,7 +17,7 @@ from periop.features.encoder import Encoder
 from periop.features.inputs import Inputs
 from periop.features.table_columns import feature_codes
 from periop.features.table_encoder import TableEncoder
-from periop.sources.schema import Source
+from periop.sources.descriptor import source_folders
 
 LASTING = ("demographic/", "declared/", "diagnosis/", "procedure/")
 KNOTS = np.linspace(-2.75, 2.75, 23)  # normal scores
@@ -116,7 +116,7 @@ class TrajectoryEncoder(Encoder):
 @cache
 def lasting_features() -> frozenset[str]:
     """Those that no lab, vital sign or medication enters, in any source: a plan cannot change them."""
-    read = [pair for source in get_args(Source) for pair in feature_codes(source).items()]
+    read = [pair for source in source_folders() for pair in feature_codes(source).items()]
     changing = {name for name, codes in read if not all(code.startswith(LASTING) for code in codes)}
     return frozenset(name for name, _ in read) - changing
 

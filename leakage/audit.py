@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from periop.cohorts.build import build_cohort
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError
 from periop.leakage.auditing.code import RESULT, AuditedCode, FeatureCode, loaded
 from periop.leakage.auditing.probes import choose_probes

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from periop.leakage.result import SQL
 from periop.leakage.rules import Allowance, Availability, LateFields, Lookup, availability, ruled_columns
-from periop.sources.schema import TIMELINE_KEY, ColumnType, Source
+from periop.sources.descriptor import describe
+from periop.sources.schema import ColumnType
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, identifier, literal, run_sql
 
@@ -44,7 +45,7 @@ def blinded(
 
 
 def create_blind_tables(
-    room: Connection, source: Source, allowed: Collection[Allowance], hidden: Sequence[str], two_futures: bool = False
+    room: Connection, source: str, allowed: Collection[Allowance], hidden: Sequence[str], two_futures: bool = False
 ) -> None:
     """Create a view of each raw table, with a clone for each row that `hidden.cuts` has when the view is read.
 
@@ -92,13 +93,13 @@ def open_room(db: Connection, staged: Staged) -> Iterator[Connection]:
         db.execute("DETACH rebuild")
 
 
-def _show_ruled_columns(room: Connection, source: Source, names: Iterable[str]) -> None:
+def _show_ruled_columns(room: Connection, source: str, names: Iterable[str]) -> None:
     for name in names:
         columns = ", ".join(map(identifier, ruled_columns(source, name)))
         room.execute(f"CREATE VIEW {name} AS SELECT {columns} FROM hidden.{name}")
 
 
-def hideable(source: Source) -> list[str]:
+def hideable(source: str) -> list[str]:
     """Everything that blinding takes away: each table's late rows, and each late column."""
     rules = availability(source).tables
     rows = [_late_rows(name, rule.known) for name, rule in rules.items() if rule.known]
@@ -111,7 +112,7 @@ def _late_rows(table: str, known: str | None) -> str:
 
 @dataclass(frozen=True)
 class _BlindTable:
-    source: Source
+    source: str
     name: str
     allowed: Collection[Allowance]
     hidden: Sequence[str]
@@ -122,7 +123,7 @@ class _BlindTable:
         return availability(self.source)
 
     def query(self) -> str:
-        rule, key = self.rules.tables[self.name], TIMELINE_KEY[self.source]
+        rule, key = self.rules.tables[self.name], describe(self.source).timeline
         columns = ruled_columns(self.source, self.name)
         cloned = (f"{self._column(column, kind)} AS {identifier(column)}" for column, kind in columns.items())
         return f"""
@@ -134,7 +135,7 @@ class _BlindTable:
 
     def _with_times(self, lookup: Lookup) -> str:
         """Either side can end up in a hash table, so both are first cut down to the samples' timelines."""
-        key = TIMELINE_KEY[self.source]
+        key = describe(self.source).timeline
         wanted = f"WHERE {key} IN (SELECT _timeline FROM hidden.cuts)"
         by = ", ".join([key, *lookup.by])
         times = ", ".join(f"min({time}) AS {name}" for name, time in lookup.times.items())

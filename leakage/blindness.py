@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import duckdb
 
-from periop.cohorts.spec import CohortSpec, Frozen
+from periop.cohorts.definition import CohortSpec, Frozen
 from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
 from periop.leakage.blinding import NOTHING, blinded, hideable
@@ -65,7 +65,7 @@ def future_blindness(
         cause = str(error).splitlines()[0]
         summary = (
             "Events or features read something with no availability rule, such as a label, the split, a cohort's "
-            f"own table or a raw column that leakage/availability/{spec.source}.yaml lacks. {cause}"
+            f"own table or a raw column that leakage/availability/{spec.source}/columns.yaml lacks. {cause}"
         )
         return CheckResult(name=name, result="failed", summary=summary)
     details = proof.model_copy(update={"leaks": proof.leaks[:LEAKS_IN_DETAILS]}).model_dump(mode="json")

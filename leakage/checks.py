@@ -1,6 +1,6 @@
 """The blocking checks on a cohort's tables, in the order they are reported."""
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.leakage.blindness import future_blindness
 from periop.leakage.cohort_blindness import prove_cohort
 from periop.leakage.label_copies import label_not_in_features

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import duckdb
 
 from periop.cohorts.candidates import own_labels
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError
 from periop.leakage.raw_rules import anchor_faults
 from periop.leakage.release_rules import DESCRIPTIVE

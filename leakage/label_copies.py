@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.leakage.release_rules import DESCRIPTIVE
 from periop.leakage.result import SQL, CheckResult, not_applicable
 from periop.warehouse import Connection, identifier, run_sql

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.leakage.blindness import future_blindness
 from periop.leakage.result import CheckResult, count_faults, not_applicable
 from periop.leakage.rules import PaperTiming

@@ -1,8 +1,9 @@
 """What future blindness holds fixed, checked against the raw tables: each sample's patient, time and declared facts."""
 
-from periop.cohorts.spec import MOST_REPEATS, CohortSpec, Declared
+from periop.cohorts.definition import MOST_REPEATS, CohortSpec, Declared
 from periop.leakage.release_rules import DESCRIPTIVE
-from periop.leakage.result import SQL, CheckResult, count_faults, not_applicable, verdict
+from periop.leakage.result import CheckResult, count_faults, not_applicable, verdict
+from periop.leakage.rules import rules_folder
 from periop.sources.concepts.lookups import create_lookups
 from periop.sources.operations import attach_operations
 from periop.sources.staging import Staged
@@ -27,7 +28,7 @@ def attach_records(db: Connection, staged: Staged) -> None:
     staged.attach(db)
     attach_operations(db, staged.source)
     create_lookups(db, staged.source)
-    run_sql(db, SQL / "recorded" / f"{staged.source}.sql")
+    run_sql(db, rules_folder(staged.source) / "recorded.sql")
 
 
 def patient_identity(db: Connection, spec: CohortSpec) -> CheckResult:
@@ -46,8 +47,8 @@ def anchor_faults(db: Connection, spec: CohortSpec) -> dict[str, int]:
         FROM samples
     """)
     settings = spec.settings.model_dump(include={"icu_merge_hours", "hours_before_icu"})
-    run_sql(db, SQL / "prediction_time" / f"{spec.anchor}.sql", **settings)
-    return count_faults(db, "prediction_time/compare")
+    run_sql(db, rules_folder(spec.source) / f"{spec.anchor}.sql", **settings)
+    return count_faults(db, "anchor")
 
 
 def declared_exceptions(db: Connection, spec: CohortSpec) -> CheckResult:

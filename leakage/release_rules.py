@@ -1,6 +1,6 @@
 """Rules that a release's own tables must obey. Each is one SQL file that counts the rows that break it."""
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.leakage.result import SQL, CheckResult, count_faults, not_applicable, not_checked, verdict
 from periop.warehouse import Connection, run_sql
 

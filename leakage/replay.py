@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from periop.cohorts.build import workspace
 from periop.cohorts.candidates import create_candidates, create_timed_candidates
+from periop.cohorts.definition import CohortSpec
 from periop.cohorts.outcomes.labels import create_labelled
 from periop.cohorts.samples import create_eligible
-from periop.cohorts.spec import CohortSpec
 from periop.leakage.blinding import EVERYTHING, NOTHING, create_blind_tables, open_room
 from periop.leakage.result import SQL
 from periop.leakage.rules import Allowance, availability

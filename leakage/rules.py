@@ -1,4 +1,4 @@
-"""When each raw column could first be known, as `availability/<source>.yaml` says.
+"""When each raw column could first be known, as `availability/<source>/columns.yaml` says.
 
 This repeats what the event SQL in sources/ says, on purpose: a mistake in either shows as a disagreement.
 """
@@ -10,10 +10,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from periop.cohorts.spec import Declared, Frozen
+from periop.cohorts.definition import Declared, Frozen
+from periop.errors import PeriopError
 from periop.files import read_yaml
-from periop.sources.schema import ColumnType, Source, tables
+from periop.sources.descriptor import registered
+from periop.sources.schema import ColumnType, tables
 
+ENTRY_POINT = "periop.availability"
 EPOCH = "TIMESTAMP '2100-01-01'"  # offset 0 in the sources that have no dates
 
 PaperTiming = Literal["event_time", "index_diagnoses", "dated_procedures"]
@@ -92,12 +95,23 @@ class Availability(Frozen):
 
 
 @cache
-def availability(source: Source) -> Availability:
-    file = Path(__file__).parent / "availability" / f"{source}.yaml"
-    return Availability.model_validate(read_yaml(file))
+def availability(source: str) -> Availability:
+    return Availability.model_validate(read_yaml(rules_folder(source) / "columns.yaml"))
 
 
-def ruled_columns(source: Source, table: str) -> dict[str, ColumnType]:
+@cache
+def rules_folder(source: str) -> Path:
+    """It holds columns.yaml, recorded.sql, and a query for each of the source's anchors."""
+    folders = registered(ENTRY_POINT, {*Path(__file__).with_name("availability").glob("*/")})
+    if source not in folders:
+        raise PeriopError(
+            f"The source {source} has no availability rules, so nothing built from it can be proved blind. Its package "
+            f"must name their folder in the entry point {ENTRY_POINT}."
+        )
+    return folders[source]
+
+
+def ruled_columns(source: str, table: str) -> dict[str, ColumnType]:
     """The staged columns of a table that have a rule. No other can be read in a rebuild."""
     rules = availability(source)
     if rule := rules.tables.get(table):

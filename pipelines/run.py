@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from periop.cohorts.spec import CohortSpec, load_specs
+from periop.cohorts.definition import CohortSpec
+from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.files import code_fingerprint, lock, private_folder
 from periop.releases.build import Build
 from periop.releases.layout import staging_folder, synthetic_folder
 from periop.sources.readers.dump import find_dump
-from periop.sources.schema import Source
 from periop.sources.staging import Staged, stage
 
 DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are tested on the second
@@ -26,12 +26,12 @@ class Run:
     out: Path = Path("out")
     protocol: str = "strict"
     cohorts: Path | None = None
-    _staged: dict[tuple[Source, bool], Staged] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _staged: dict[tuple[str, bool], Staged] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
-    def dumps(self) -> dict[Source, Path]:
+    def dumps(self) -> dict[str, Path]:
         """The folders named, or else those of the synthetic hospital."""
-        named: dict[Source, Path | None] = {"mimic": self.mimic, "eicu": self.eicu, "vitaldb": self.vitaldb}
+        named: dict[str, Path | None] = {"mimic": self.mimic, "eicu": self.eicu, "vitaldb": self.vitaldb}
         dumps = {source: folder for source, folder in named.items() if folder}
         if not dumps:
             return {source: self._synthetic_hospital() / source for source in named}
@@ -59,7 +59,7 @@ class Run:
 
         return [name for name, spec in self.specs.items() if has_input(spec)]
 
-    def dump(self, source: Source) -> Path:
+    def dump(self, source: str) -> Path:
         if source not in self.dumps:
             raise PeriopError(
                 f"This needs a {source} dump, and only {' and '.join(self.dumps)} is named. Name its folder "
@@ -67,7 +67,7 @@ class Run:
             )
         return self.dumps[source]
 
-    def stage(self, source: Source, recordings: bool = False) -> Staged:
+    def stage(self, source: str, recordings: bool = False) -> Staged:
         if (source, recordings) not in self._staged:
             self._staged[source, recordings] = stage(source, self.dump(source), staging_folder(self.out), recordings)
         return self._staged[source, recordings]

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import TypeAdapter
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.cohorts.summary import CohortSummary
 from periop.files import code_fingerprint, fingerprint, lock, private_folder, remove, write_text
 from periop.releases.layout import latest_pointer, releases_folder, work_folder

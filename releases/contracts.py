@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.leakage.result import CheckResult, verdict
 from periop.sources.concepts.dictionary import concepts
 from periop.warehouse import Connection, identifier, run_sql

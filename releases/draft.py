@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from periop.cohorts.build import build_cohort
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.cohorts.summary import CohortSummary
 from periop.errors import PeriopError
 from periop.features.table import create_features

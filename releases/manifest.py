@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from periop.cohorts.spec import CohortSpec, Protocol
+from periop.cohorts.definition import CohortSpec, Protocol
 from periop.cohorts.summary import CohortSummary
 from periop.errors import PeriopError
 from periop.files import fingerprint

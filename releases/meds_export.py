@@ -14,6 +14,7 @@ from periop.files import private_folder, written_aside
 from periop.releases.layout import prediction_files
 from periop.releases.release import Release
 from periop.releases.release_files import attach_release
+from periop.sources.descriptor import describe
 from periop.warehouse import connect, run_sql
 
 SPLITS = {"train": meds.train_split, "validation": meds.tuning_split, "test": meds.held_out_split, "all": "all"}
@@ -29,8 +30,10 @@ def export_meds(release: Release, folder: Path, out: Path) -> None:
     if folder.exists():
         raise PeriopError(f"{folder} already exists. Name a new folder for the export.")
     spec = release.manifest.spec
-    # Only MIMIC-IV can order a patient's encounters, and only a split by patient keeps them on one side.
-    subject = "subject_id" if spec.source == "mimic" and spec.settings.split.unit == "patient" else "encounter_id"
+    # Only dates can order a patient's encounters, and only a split by patient keeps them on one side.
+    subject = (
+        "subject_id" if describe(spec.source).has_dates and spec.settings.split.unit == "patient" else "encounter_id"
+    )
     samples = release.all.samples.with_columns(
         subject_id=subject,
         # MEDS shows what is at the prediction time itself, and periop does not.

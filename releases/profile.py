@@ -1,6 +1,6 @@
 """Counting what a release's tables hold, for its card."""
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.releases.manifest import LabelCount, Profile
 from periop.warehouse import Connection, identifier
 

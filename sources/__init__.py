@@ -1,1 +1,1 @@
-"""Raw MIMIC-IV, eICU and VitalDB files in; typed Parquet and one event table out."""
+"""Raw files in; typed Parquet and one event table out. Each source has a folder with a descriptor.yaml."""

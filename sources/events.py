@@ -9,21 +9,21 @@ from pathlib import Path
 import polars as pl
 
 from periop.sources.concepts.lookups import create_lookups
-from periop.sources.schema import Source
+from periop.sources.descriptor import describe
 from periop.sources.timing import Timing
 from periop.warehouse import Connection, run_sql
 
 FOLDER = Path(__file__).parent
 
 
-def create_events(db: Connection, source: Source, timing: Timing) -> None:
+def create_events(db: Connection, source: str, timing: Timing) -> None:
     """Over the raw tables and `timelines(timeline_id)`, create the view `events`.
 
     Being a view, it streams into the visibility rule, and the events of a whole dump are never held at once.
     """
     create_lookups(db, source)
     run_sql(db, FOLDER / "event_macros.sql", **timing.model_dump())
-    files = sorted((FOLDER / source / "events").glob("*.sql"))
+    files = sorted((describe(source).folder / "events").glob("*.sql"))
     for file in files:
         run_sql(db, file)
     union = " UNION ALL BY NAME ".join(

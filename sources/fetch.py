@@ -15,7 +15,6 @@ import pycurl
 
 from periop.errors import PeriopError
 from periop.files import lock, private_folder, sha256, write_text
-from periop.sources.schema import Source
 
 CHECKSUMS = "SHA256SUMS.txt"
 CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *]?(.+)")
@@ -28,7 +27,7 @@ Progress = Callable[[str, int, int, int, int], None]
 
 @dataclass(frozen=True)
 class OpenSet:
-    source: Source
+    source: str
     path: str  # below PhysioNet's files/
     licence: str
 

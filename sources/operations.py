@@ -1,4 +1,4 @@
-"""Which billed procedures are operations, and the procedure groups that the three sources share."""
+"""Which billed procedures are operations, and the procedure groups that the sources share."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -9,7 +9,7 @@ import polars as pl
 from pydantic import BaseModel, ConfigDict
 
 from periop.files import read_yaml
-from periop.sources.schema import Source
+from periop.sources.descriptor import describe
 from periop.warehouse import Connection, literal, run_sql
 
 FOLDER = Path(__file__).with_name("procedures")
@@ -30,7 +30,6 @@ class Group(BaseModel):
     icd9: str
     icd10: str
     names: str | None = None
-    vitaldb_type: str | None = None
 
 
 def procedure_groups() -> pl.DataFrame:
@@ -55,8 +54,8 @@ def procedure_groups() -> pl.DataFrame:
     )
 
 
-def attach_operations(db: Connection, source: Source) -> None:
-    """Create the table `procedure_groups`, and what `procedures/<source>.sql` says maps the source onto it."""
+def attach_operations(db: Connection, source: str) -> None:
+    """Create the table `procedure_groups`, and what the source's operations.sql says maps it onto them."""
     db.register("declared_groups", procedure_groups())
     db.execute("CREATE OR REPLACE TABLE procedure_groups AS FROM declared_groups")
     db.unregister("declared_groups")
@@ -66,9 +65,7 @@ def attach_operations(db: Connection, source: Source) -> None:
     _first_match(db, "group_of_icd9", ((f"^(?:{group.icd9})", name) for name, group in groups))
     _first_match(db, "group_of_icd10", ((f"^(?:{group.icd10})", name) for name, group in groups))
     _first_match(db, "group_of_name", ((f"(?i){group.names}", name) for name, group in groups if group.names))
-    types = ((f"(?i)^(?:{group.vitaldb_type})$", name) for name, group in groups if group.vitaldb_type)
-    _first_match(db, "group_of_vitaldb_type", types)
-    run_sql(db, FOLDER / f"{source}.sql")
+    run_sql(db, describe(source).folder / "operations.sql")
 
 
 def _first_match(db: Connection, macro: str, rules: Iterable[tuple[str, str | bool]]) -> None:

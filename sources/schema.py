@@ -1,19 +1,14 @@
 """The raw tables that periop reads from each source, as declared in `<source>/tables.yaml`."""
 
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from periop.files import read_yaml
+from periop.sources.descriptor import describe
 
-Source = Literal["mimic", "eicu", "vitaldb"]
 ColumnType = Literal["BIGINT", "DOUBLE", "TIMESTAMP", "VARCHAR"]
-
-SOURCE_NAMES: dict[Source, str] = {"mimic": "MIMIC-IV", "eicu": "eICU", "vitaldb": "VitalDB"}
-# The unit whose events can be put in order. Every table about patients carries this column.
-TIMELINE_KEY: dict[Source, str] = {"mimic": "subject_id", "eicu": "patientunitstayid", "vitaldb": "caseid"}
 
 
 class Table(BaseModel):
@@ -31,10 +26,9 @@ class Table(BaseModel):
     patterns: dict[str, str] = {}  # a regular expression for each column that a cohort or label turns on
     varied: tuple[str, ...] = ()  # text that differs in most rows, so that a dictionary of it would only cost time
     grouped_by: str | None = None  # a filled id that queries pick a few values of: its rows are staged together
-    recorded: bool = False  # summarised from .vital recordings, not read from a table
 
 
 @cache
-def tables(source: Source) -> dict[str, Table]:
-    declared = read_yaml(Path(__file__).parent / source / "tables.yaml")
+def tables(source: str) -> dict[str, Table]:
+    declared = read_yaml(describe(source).folder / "tables.yaml")
     return {name: Table.model_validate(table) for name, table in declared.items()}

@@ -8,13 +8,13 @@ from threading import Event
 from pydantic import BaseModel, ConfigDict
 
 from periop.files import code_fingerprint, fingerprint, private_folder
+from periop.sources.descriptor import Recordings, describe
 from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
-from periop.sources.schema import Source, Table, tables
+from periop.sources.schema import Table, tables
 from periop.waiting import as_finished
 from periop.warehouse import Connection, attach_parquet, identifier, threads
 
-RECORDED = "track_minutes"
 SPREADSHEET_ROWS = 2**20 - 1  # below the header
 
 
@@ -31,7 +31,7 @@ class Staged(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    source: Source
+    source: str
     synthetic: bool
     fingerprint: str  # of the input's bytes and of how they were read
     files: dict[str, Path]
@@ -51,19 +51,24 @@ class Staged(BaseModel):
                 db.execute(f"CREATE OR REPLACE VIEW {identifier(name)} AS SELECT {columns} WHERE false")
 
 
-def stage(source: Source, folder: Path, staging_root: Path, recordings: bool = False) -> Staged:
-    """Stage the dump in `folder`, which is only read. VitalDB's .vital files are included if `recordings` is set."""
+def stage(source: str, folder: Path, staging_root: Path, recordings: bool = False) -> Staged:
+    """Stage the dump in `folder`, which is only read. The source's recordings are included if `recordings` is set."""
     dump = find_dump(source, Path(folder))
     home = private_folder(Path(staging_root).resolve()) / f"{source}-{fingerprint(str(dump.folder))}"
     receipts = _stage_tables(source, dump, home)
     names = {name: path.name for name, path in dump.tables.items()}
-    if recordings and dump.recordings and RECORDED in tables(source):
-        receipts[RECORDED] = _stage_recordings(dump, tables(source)[RECORDED], home)
-        names[RECORDED] = f"{len(dump.recordings):,} .vital files"
-    wanted = [name for name, table in tables(source).items() if recordings or not table.recorded]
+    recorded = describe(source).recordings
+    if recordings and recorded and dump.recordings:
+        receipts[recorded.table] = _stage_recordings(dump, recorded, tables(source)[recorded.table], home)
+        names[recorded.table] = f"{len(dump.recordings):,} {recorded.suffix} files"
+    wanted = [name for name in tables(source) if recordings or not recorded or name != recorded.table]
     receipts = {name: receipts[name] for name in wanted if name in receipts}
-    notes = [note for name in wanted if (note := _note(name, receipts.get(name)))]
-    if RECORDED in receipts and len(dump.recordings) < (cases := receipts["clinical_data"].contents.rows):
+    notes = [note for name in wanted if (note := _note(name, receipts.get(name), recorded))]
+    if (
+        recorded
+        and recorded.table in receipts
+        and len(dump.recordings) < (cases := receipts[recorded.per].contents.rows)
+    ):
         notes.append(f"The dump has {len(dump.recordings):,} recordings for {cases:,} cases.")
     return Staged(
         source=source,
@@ -81,7 +86,7 @@ def stage(source: Source, folder: Path, staging_root: Path, recordings: bool = F
     )
 
 
-def _stage_tables(source: Source, dump: Dump, home: Path) -> dict[str, Receipt]:
+def _stage_tables(source: str, dump: Dump, home: Path) -> dict[str, Receipt]:
     """The largest table starts first, as it ends last. The rest go from small to large, so that faults show early."""
     by_size = sorted(dump.tables, key=lambda name: _size(dump.tables[name]))
     stop = Event()
@@ -106,17 +111,17 @@ def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event) ->
     return stage_once(parts(raw), _recipe(table), home, name, write)
 
 
-def _stage_recordings(dump: Dump, table: Table, home: Path) -> Receipt:
+def _stage_recordings(dump: Dump, recorded: Recordings, table: Table, home: Path) -> Receipt:
     files = {case: only_copy(f"the recording of case {case}", paths) for case, paths in sorted(dump.recordings.items())}
     recipe = fingerprint(_recipe(table), version("vitaldb"))
 
     def write(target: Path) -> Contents:
         from periop.sources.readers.recording_writer import copy_recordings
 
-        return copy_recordings(files, table, recipe, target)
+        return copy_recordings(files, recorded.reader, table, recipe, target)
 
     # A file's name is part of the input here: it says whose recording this is.
-    return stage_once(list(files.values()), fingerprint(recipe, list(files)), home, RECORDED, write)
+    return stage_once(list(files.values()), fingerprint(recipe, list(files)), home, recorded.table, write)
 
 
 def _recipe(table: Table) -> str:
@@ -127,9 +132,9 @@ def _size(table: Path) -> int:
     return sum(file.stat().st_size for file in parts(table) if file.exists())
 
 
-def _note(name: str, receipt: Receipt | None) -> str | None:
-    if receipt is None and name == RECORDED:
-        return "The dump has no .vital recordings, so every intraoperative track is missing."
+def _note(name: str, receipt: Receipt | None, recorded: Recordings | None) -> str | None:
+    if receipt is None and recorded and name == recorded.table:
+        return f"The dump has no {recorded.suffix} recordings, so every intraoperative track is missing."
     if receipt is None:
         return f"The dump has no {name}, so what comes from that table is missing."
     if not receipt.contents.rows:

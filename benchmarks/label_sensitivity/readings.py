@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from periop.cohorts.spec import CohortSpec
-from periop.cohorts.spec_rules import OUTCOMES
-from periop.sources.schema import SOURCE_NAMES
+from periop.cohorts.definition import CohortSpec
+from periop.sources.descriptor import describe, title_of
 
 RELEASED = "as_released"
 
@@ -38,11 +37,11 @@ class Reading:
 
 def _untimed(spec: CohortSpec, outcomes: tuple[str, ...]) -> list[str]:
     """Those that have no timed evidence at all."""
-    return [name for name in outcomes if OUTCOMES[spec.source][name].evidence == "untimed"]
+    return [name for name in outcomes if describe(spec.source).outcomes[name].evidence == "untimed"]
 
 
 def _all_timed(spec: CohortSpec, outcomes: tuple[str, ...]) -> bool:
-    return all(OUTCOMES[spec.source][name].evidence == "timed" for name in outcomes)
+    return all(describe(spec.source).outcomes[name].evidence == "timed" for name in outcomes)
 
 
 def _timed_obstacle(spec: CohortSpec, outcomes: tuple[str, ...]) -> str | None:
@@ -54,20 +53,21 @@ def _timed_obstacle(spec: CohortSpec, outcomes: tuple[str, ...]) -> str | None:
 def _timed_remark(spec: CohortSpec, outcomes: tuple[str, ...]) -> str | None:
     if dropped := _untimed(spec, outcomes):
         return f"without {', '.join(dropped)}, for want of timed evidence"
-    left = OUTCOMES[spec.source][outcomes[0]].timed_evidence
+    left = describe(spec.source).outcomes[outcomes[0]].timed_evidence
     return f"rests on {left}" if left and len(outcomes) == 1 else None
 
 
 def _codes_obstacle(spec: CohortSpec, outcomes: tuple[str, ...]) -> str | None:
-    if spec.source != "mimic":
-        return f"{SOURCE_NAMES[spec.source]} has no billing codes"
+    if not describe(spec.source).has_billing_codes:
+        return f"{title_of(spec.source)} has no billing codes"
     return "it reads no billing code" if _all_timed(spec, outcomes) else None
 
 
 def _urine_obstacle(spec: CohortSpec, outcomes: tuple[str, ...]) -> str | None:
     if "aki" not in outcomes:
         return "kidney injury is no part of it"
-    return "VitalDB's kidney injury has no urine criterion" if spec.source == "vitaldb" else None
+    has_urine = "kdigo_urine" in describe(spec.source).outcomes["aki"].sql
+    return None if has_urine else f"{title_of(spec.source)}'s kidney injury has no urine criterion"
 
 
 READINGS = (

@@ -7,8 +7,8 @@ import polars as pl
 
 from periop.benchmarks.label_sensitivity.readings import READINGS, RELEASED, Reading
 from periop.cohorts.build import build_cohort
+from periop.cohorts.definition import CohortSpec
 from periop.cohorts.outcomes.parts import UntimedLabel, parts_of
-from periop.cohorts.spec import CohortSpec
 from periop.errors import PeriopError
 from periop.releases.release import Release
 from periop.sources.staging import Staged

@@ -12,7 +12,7 @@ from periop.benchmarks.leak_cost.risks import count_events, cross_validate
 from periop.benchmarks.leak_cost.variants import FOLDS, Variant, build_tables, variants
 from periop.benchmarks.statistics.paired import FIGURES, HeldOut, paired_changes
 from periop.benchmarks.training.recipe import Profile
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError
 from periop.files import code_fingerprint, fingerprint, private_folder
 from periop.releases.build import build_release

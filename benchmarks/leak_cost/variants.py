@@ -8,10 +8,11 @@ import polars as pl
 from pydantic import Field
 
 from periop.cohorts.build import build_cohort
-from periop.cohorts.spec import Anchor, CohortSpec, Frozen
+from periop.cohorts.definition import CohortSpec, Frozen
 from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
 from periop.files import read_yaml
+from periop.sources.descriptor import describe
 from periop.sources.events import create_events
 from periop.sources.staging import Staged
 from periop.warehouse import connect
@@ -21,7 +22,7 @@ FOLDS = 5
 
 class Mistake(Frozen):
     description: str
-    anchors: tuple[Anchor, ...] = ()
+    anchors: tuple[str, ...] = ()
     settings: dict[str, Any] = Field(default_factory=dict)
     columns: str | None = None
 
@@ -60,7 +61,8 @@ def variants(spec: CohortSpec) -> list[Variant]:
         )
         for name in spec.declared
     ]
-    listed = read_yaml(Path(__file__).with_name("mistakes.yaml"))
+    files = [folder / "mistakes.yaml" for folder in (Path(__file__).parent, describe(spec.source).folder)]
+    listed = {name: entry for file in files if file.is_file() for name, entry in read_yaml(file).items()}
     mistakes = [
         Variant("mistake", name, mistake.description, _with_settings(spec, mistake.settings), mistake.columns)
         for name, mistake in ((name, Mistake(**entry)) for name, entry in listed.items())

@@ -9,7 +9,7 @@ from periop.benchmarks.evaluation.designs import DESIGNS
 from periop.benchmarks.report.blocks import Group
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.files import read_yaml
-from periop.sources.schema import SOURCE_NAMES
+from periop.sources.descriptor import describe, source_folders, title_of
 
 
 @cache
@@ -24,7 +24,8 @@ def tripod_section(chapter: Chapter) -> Group:
     known = {
         "manifest": manifest,
         "spec": manifest.spec,
-        "source": SOURCE_NAMES[manifest.spec.source],
+        "source": title_of(manifest.spec.source),
+        "setting": describe(manifest.spec.source).setting if manifest.spec.source in source_folders() else "",
         "features": len(chapter.release.scan(f"{manifest.splits[0]}/features.parquet").collect_schema()) - 1,
         "scored": scores.height,
         "models": sorted(set(scores["model"])),

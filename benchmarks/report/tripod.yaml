@@ -15,10 +15,7 @@
 5b: [Dates of accrual and follow-up]
 6a:
   - Setting and centres
-  - >-
-    {% if not manifest.synthetic %}{{ {"mimic": "One academic hospital in the United States.",
-    "eicu": "Intensive care units of many hospitals in the United States.",
-    "vitaldb": "Operating rooms of one university hospital in South Korea."}[spec.source] }}{% endif %}
+  - "{% if not manifest.synthetic %}{{ setting }}{% endif %}"
 6b: [Eligibility, "{{ spec.candidates }}. {% for text in spec.criteria.values() %}{{ text.rstrip('.') }}. {% endfor %}"]
 6c: [Treatments received]
 "7":

@@ -21,7 +21,7 @@ from periop.benchmarks.report.tripod import tripod_section
 from periop.errors import PeriopError
 from periop.files import lock, private_folder, remove, write_text
 from periop.releases.release import Release, latest_releases
-from periop.sources.schema import SOURCE_NAMES
+from periop.sources.descriptor import title_of
 
 MOST_ROWS_SHOWN = 80
 MEANINGS = {
@@ -65,7 +65,7 @@ def body(chapter: Chapter) -> Group:
 def facts(chapter: Chapter) -> dict[str, object]:
     manifest = chapter.release.manifest
     return {
-        "source": SOURCE_NAMES[manifest.spec.source] + " format" * manifest.synthetic,
+        "source": title_of(manifest.spec.source) + " format" * manifest.synthetic,
         "samples": len(chapter.release.all),
         "patients": chapter.release.all.samples["subject_id"].n_unique(),
         "models": chapter.tables["scores"]["model"].n_unique(),

@@ -6,12 +6,11 @@ import polars as pl
 
 from periop.features.inputs import Inputs
 from periop.features.table_columns import feature_codes
-from periop.sources.schema import Source
 
 MEASUREMENTS = ("lab/", "vital/")
 
 
-def shared_inputs(inputs: Inputs, source: Source, other: Source) -> Inputs:
+def shared_inputs(inputs: Inputs, source: str, other: str) -> Inputs:
     """Without the features that `other` lacks, the events behind them, and events under `source`'s own item ids."""
     ours, theirs = feature_codes(source), feature_codes(other)
     their_codes = tuple({code for codes in theirs.values() for code in codes})

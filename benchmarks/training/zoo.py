@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from periop.benchmarks.training.recipe import Recipe
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError
 from periop.features.sets import FEATURE_SETS
 from periop.files import read_yaml

@@ -7,14 +7,13 @@ import polars as pl
 
 from periop.features.inputs import Inputs
 from periop.features.table import create_features
-from periop.sources.schema import Source
 from periop.warehouse import connect
 
 # The declared exceptions are stamped just before the prediction time, though they are known from the start.
 DECLARED = "^(declared/(procedure_group|operation|department|emergency)|demographic/(age|sex|ethnicity))"
 
 
-def known_at(inputs: Inputs, hours: float, source: Source) -> Inputs:
+def known_at(inputs: Inputs, hours: float, source: str) -> Inputs:
     """Without the events of the last `hours` before each prediction time, and with features worked out anew."""
     early = pl.col("available_at") < pl.col("prediction_time") - timedelta(hours=hours)
     events = inputs.events.join(inputs.samples.lazy(), on="sample_id")

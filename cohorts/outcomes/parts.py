@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from periop.cohorts.spec import CohortSpec, Label
-from periop.cohorts.spec_rules import FOLLOW_UP_ENDS, OUTCOMES, Outcome
+from periop.cohorts.definition import CohortSpec, Label
 from periop.errors import PeriopError
+from periop.sources.descriptor import Outcome, describe
 
 SHORTEST_UNTIMED_HOURS = 30 * 24
 SQL_OUTCOME = Outcome(at_home=True)
@@ -54,7 +54,7 @@ def parts_of(spec: CohortSpec, is_preoperative: bool, absent_tables: Collection[
     found = Parts()
     weakened: dict[str, dict[str, None]] = {}
     for name, label in spec.labels.items():
-        outcomes = {part: OUTCOMES[spec.source][part] for part in label.outcomes}
+        outcomes = {part: describe(spec.source).outcomes[part] for part in label.outcomes}
         if spec.is_windowed_by_onset(label):
             outcomes = {sql_outcome(name): SQL_OUTCOME}
         if not outcomes:
@@ -77,8 +77,8 @@ def parts_of(spec: CohortSpec, is_preoperative: bool, absent_tables: Collection[
             found.parts += [_part(spec, name, label, *pair, reads_untimed) for pair in outcomes.items()]
             for table in {table for each in outcomes.values() for table in each.reads} & {*absent_tables}:
                 weakened.setdefault(table, {})[name] = None
-            if label.outcomes and label.window_hours and spec.source in FOLLOW_UP_ENDS:
-                found.notes.append(f"{name} counts nothing after follow-up ends, {FOLLOW_UP_ENDS[spec.source]}.")
+            if label.outcomes and label.window_hours and (ends := describe(spec.source).follow_up_ends):
+                found.notes.append(f"{name} counts nothing after follow-up ends, {ends}.")
     found.notes += [
         f"Without the table {table}, some evidence is lost for {', '.join(names)}."
         for table, names in sorted(weakened.items())
@@ -107,7 +107,7 @@ def _with_timed_evidence(
 
 
 def _part(spec: CohortSpec, name: str, label: Label, outcome_name: str, outcome: Outcome, reads_untimed: bool) -> Part:
-    has_dates = spec.source not in FOLLOW_UP_ENDS
+    has_dates = describe(spec.source).has_dates
     has_codes = outcome.evidence != "timed"
     any_code = has_codes and spec.settings.any_code_counts
     return Part(

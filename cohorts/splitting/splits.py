@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from periop.cohorts.candidates import columns_of, count_step
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.cohorts.summary import Step
 from periop.errors import PeriopError
+from periop.sources.descriptor import describe
 from periop.warehouse import Connection, count_rows, identifier, run_sql
 
 FOLDER = Path(__file__).parent
@@ -17,12 +18,12 @@ def drop_later_periods(db: Connection, spec: CohortSpec, previous: Step) -> tupl
     """Give `eligible` its temporal split. Returns who that dropped, and a note of the years."""
     if unknown := count_rows(db, "eligible WHERE year_shift IS NULL"):
         raise PeriopError(
-            f"{spec.name} is split by time, but patients.anchor_year_group gives no years for {unknown:,} of its "
-            "samples. Use the table as it was published."
+            f"{spec.name} is split by time, but {describe(spec.source).years_from} gives no years for "
+            f"{unknown:,} of its samples. Use the table as it was published."
         )
     run_sql(db, FOLDER / "years.sql")
     patients = dict(db.execute("SELECT first_year, count(DISTINCT subject_id) FROM years GROUP BY ALL").fetchall())
-    has_late_years = count_rows(db, "patients WHERE anchor_year_group >= '2020'") > 0
+    has_late_years = count_rows(db, f"encounters WHERE anchored_in >= {DPWM_TEST_YEAR}") > 0
     anchored = {year for (year,) in db.execute("SELECT DISTINCT anchored_in FROM years").fetchall()}
     if len(patients) < 3:
         raise PeriopError(

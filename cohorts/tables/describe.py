@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from periop.cohorts.spec import CohortSpec, Label
+from periop.cohorts.definition import CohortSpec, Label
 from periop.cohorts.summary import Table
+from periop.sources.descriptor import describe
 from periop.warehouse import Connection, run_sql
 
 FOLDER = Path(__file__).parent
@@ -11,7 +12,9 @@ SURVIVAL_DAYS = [0, 7, 14, 30, 60, 90, 120, 180, 270, 365]
 READMISSION_DAYS = [0, 7, 14, 30, 45, 60, 80, 100]
 
 
-def describe(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> tuple[dict[str, int], dict[str, Table]]:
+def counts_and_tables(
+    db: Connection, spec: CohortSpec, labels: dict[str, Label]
+) -> tuple[dict[str, int], dict[str, Table]]:
     return _counts(db, spec, labels), _tables(db, spec)
 
 
@@ -20,12 +23,8 @@ def _counts(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[
         "samples": "SELECT count(*) FROM main.samples",
         "patients": "SELECT count(DISTINCT subject_id) FROM main.samples",
         "test_samples": "SELECT count(*) FROM main.samples WHERE split = 'test'",
+        **describe(spec.source).counts,
     }
-    if spec.source == "vitaldb":
-        queries["source_cases"] = "SELECT count(*) FROM encounters"
-        queries["source_deaths"] = "SELECT count(*) FROM encounters WHERE died_in_hospital"
-    else:
-        queries["icu_merges"] = "SELECT coalesce(sum(merges), 0) FROM icu_stays SEMI JOIN eligible USING (encounter_id)"
     if spec.name == "vr_general":
         queries["admissions"] = "SELECT count(*) FROM encounters SEMI JOIN eligible USING (subject_id)"
         for valve in ("aortic", "mitral", "pulmonary", "tricuspid"):

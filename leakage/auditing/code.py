@@ -24,7 +24,7 @@ FeatureCode = Callable[[Connection], object]
 RESULT = "rebuild.main.features"
 READABLE = (
     "Feature code can read `samples` (ids, prediction_time and declared_ columns, but no label or split) and the "
-    "staged columns that have an availability rule: those in periop's leakage/availability/{source}.yaml."
+    "staged columns that have an availability rule: those in periop's leakage/availability/{source}/columns.yaml."
 )
 
 _ONE_AT_A_TIME = RLock()  # files are watched for the whole process

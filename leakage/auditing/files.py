@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import fstat
 from pathlib import Path
-from typing import get_args
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,8 +17,8 @@ from periop.leakage.auditing.kernel import KernelWatch
 from periop.leakage.auditing.libraries import files_asked_for
 from periop.leakage.auditing.memory import is_installed
 from periop.leakage.rules import availability
-from periop.sources.readers.dump import RECORDING_FILE, parts
-from periop.sources.schema import TIMELINE_KEY, Source
+from periop.sources.descriptor import source_folders
+from periop.sources.readers.dump import parts, recording_id
 from periop.sources.staging import Staged
 from periop.warehouse import Connection
 
@@ -96,12 +95,12 @@ def _is_software(file: Path) -> bool:
 
 def _is_about_patients(file: Path) -> bool:
     """A recording, any part of a release, or a table with a column that identifies a patient, a stay or a sample."""
-    if RECORDING_FILE.fullmatch(file.name.lower()):
+    if any(recording_id(source, file) is not None for source in source_folders()):
         return True
     if any((folder / "manifest.json").exists() and (folder / "codes.parquet").exists() for folder in file.parents[:2]):
         return True
-    ids = {*OWN_IDS, *TIMELINE_KEY.values()}
-    for rules in map(availability, get_args(Source)):
+    ids = {*OWN_IDS}
+    for rules in map(availability, source_folders()):
         ids.update(rules.ids, rules.links)
     try:
         return any(column.lower() in ids for column in _columns(file))

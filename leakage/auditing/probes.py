@@ -13,10 +13,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.leakage.blinding import blinded
 from periop.leakage.rules import availability, ruled_columns
-from periop.sources.schema import TIMELINE_KEY
+from periop.sources.descriptor import describe
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, identifier
 
@@ -116,7 +116,7 @@ def _profiles(db: Connection, spec: CohortSpec, staged: Staged, tables: Collecti
                 kinds = {name: str(kind) for name, kind in zip(samples.columns, samples.types, strict=True)}
                 kinds = {name: kind for name, kind in kinds.items() if name.startswith("declared_")}
             else:
-                key = TIMELINE_KEY[staged.source]
+                key = describe(staged.source).timeline
                 kinds = {name: kind for name, kind in ruled_columns(staged.source, table).items() if name != key}
             parts = [f"{key}::BIGINT AS timeline", 'true AS "has rows"']
             for name, kind in kinds.items():

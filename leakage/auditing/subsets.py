@@ -17,7 +17,7 @@ from periop.leakage.auditing.probes import Probes
 from periop.leakage.blinding import unblinded
 from periop.leakage.comparison import TOLERANCE, WHOLE_ROW
 from periop.leakage.rules import availability, ruled_columns
-from periop.sources.schema import TIMELINE_KEY
+from periop.sources.descriptor import describe
 from periop.warehouse import Connection, count_rows, identifier
 
 COMPANY_SIZES = (0, 1, 4, 16, 64)
@@ -94,7 +94,7 @@ def _pool(db: Connection, code: AuditedCode, samples: Sequence[int], copied: set
                 columns = ", ".join(map(identifier, ruled_columns(source, name)))
                 rows = f"SELECT {columns} FROM pool.staged.{name}"
                 if name in rules.tables:
-                    rows += f" WHERE {TIMELINE_KEY[source]} IN (SELECT timeline_id FROM pool.main.samples)"
+                    rows += f" WHERE {describe(source).timeline} IN (SELECT timeline_id FROM pool.main.samples)"
                 pool.execute(f"CREATE {'TABLE' if name in copied else 'VIEW'} pool.main.{name} AS {rows}")
         yield
     finally:
@@ -104,7 +104,7 @@ def _pool(db: Connection, code: AuditedCode, samples: Sequence[int], copied: set
 @contextmanager
 def _room(db: Connection, code: AuditedCode, samples: Sequence[int]) -> Iterator[Connection]:
     """The real rows of these samples' timelines, and of no other. Unlike a blinded room, it has no decoys."""
-    rules, key = availability(code.staged.source), TIMELINE_KEY[code.staged.source]
+    rules, key = availability(code.staged.source), describe(code.staged.source).timeline
     db.execute("ATTACH ':memory:' AS rebuild")
     try:
         with db.cursor() as room:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from periop.cohorts.spec import Frozen
+from periop.cohorts.definition import Frozen
 from periop.leakage.blindness import Leak, Proof
 
 Test = Literal["future hidden", "others absent", "files read"]

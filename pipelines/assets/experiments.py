@@ -5,11 +5,12 @@ from pathlib import Path
 
 import dagster as dg
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures, transfer_release
 from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
 from periop.releases.markdown import table
+from periop.sources.descriptor import describe
 
 Experiment = Callable[[Settings, str], list[Path]]
 
@@ -62,7 +63,7 @@ def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[
         after[leak_cost] = "release"
     if "dpwm" in models:
         after[failures] = "dpwm"
-        if spec.role == "train" and spec.source == "mimic" and "any_complication" in spec.labels:
+        if spec.role == "train" and describe(spec.source).has_medications and "any_complication" in spec.labels:
             after[concordance] = "dpwm"
         if spec.role == "train" and is_main:
             after[ablations] = "dpwm"

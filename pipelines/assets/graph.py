@@ -3,7 +3,7 @@
 import dagster as dg
 
 from periop.benchmarks.training.zoo import models_for
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.experiments import experiment_assets
 from periop.pipelines.assets.releases import release_assets
 from periop.pipelines.assets.results import report_asset, scores_asset

@@ -5,7 +5,7 @@ from functools import partial
 
 import dagster as dg
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.leakage.result import CheckResult
 from periop.pipelines.assets.sources import staged_key
 from periop.pipelines.assets.wiring import check_results, key, plain_failures

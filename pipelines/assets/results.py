@@ -4,7 +4,7 @@ import base64
 
 import dagster as dg
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures
 from periop.pipelines.settings import Settings
 from periop.releases.layout import scores_folder

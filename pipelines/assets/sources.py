@@ -2,14 +2,14 @@
 
 import dagster as dg
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import plain_failures
 from periop.pipelines.settings import Settings
 from periop.releases.markdown import table
-from periop.sources.schema import SOURCE_NAMES, Source
+from periop.sources.descriptor import title_of
 
 
-def staged_key(source: Source, recordings: bool) -> dg.AssetKey:
+def staged_key(source: str, recordings: bool) -> dg.AssetKey:
     return dg.AssetKey(["staged", f"{source}_recordings" if recordings else source])
 
 
@@ -18,7 +18,7 @@ def source_assets(specs: list[CohortSpec]) -> list[dg.AssetsDefinition]:
     return [_staged_asset(source, recordings) for source, recordings in sorted(needed)]
 
 
-def _staged_asset(source: Source, recordings: bool) -> dg.AssetsDefinition:
+def _staged_asset(source: str, recordings: bool) -> dg.AssetsDefinition:
     what = ".vital recordings as per-minute summaries" if recordings else "tables as typed Parquet"
 
     @dg.asset(
@@ -26,7 +26,7 @@ def _staged_asset(source: Source, recordings: bool) -> dg.AssetsDefinition:
         deps=[staged_key(source, False)] * recordings,
         group_name="sources",
         kinds={"parquet"},
-        description=f"{SOURCE_NAMES[source]}'s {what}, reused while the input is unchanged.",
+        description=f"{title_of(source)}'s {what}, reused while the input is unchanged.",
     )
     def staged(settings: Settings) -> dg.MaterializeResult:
         with plain_failures():

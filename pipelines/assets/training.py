@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
-from periop.cohorts.spec import CohortSpec
+from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import check_results, checked_release, key, plain_failures, transfer_release
 from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings

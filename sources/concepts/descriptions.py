@@ -1,23 +1,21 @@
 """What each event code means, for a release's codes.parquet."""
 
-from pathlib import Path
-
 import polars as pl
 
-from periop.sources.concepts.dictionary import concepts
+from periop.sources.concepts.dictionary import concepts, source_concepts
 from periop.sources.concepts.lookups import create_table
-from periop.sources.schema import Source
+from periop.sources.descriptor import describe
 from periop.warehouse import Connection, identifier
 
-MIMIC_TITLES = Path(__file__).with_name("mimic_titles.sql")
 
-
-def describe_codes(db: Connection, source: Source, relation: str) -> pl.DataFrame:
+def describe_codes(db: Connection, source: str, relation: str) -> pl.DataFrame:
     """`code`, `category`, `description`, `unit` and `source_ids` of each code in `relation`. Needs the raw tables."""
-    rows = [{"code": c.code, "unit": c.unit, "source_ids": c.items(source)} for c in concepts() if c.items(source)]
+    items_of = source_concepts(source).items_of
+    rows = [{"code": c.code, "unit": c.unit, "source_ids": items_of(c)} for c in concepts() if items_of(c)]
     rows.append({"code": "demographic/age", "unit": "years", "source_ids": []})
     create_table(db, "concept_meanings", rows)
-    titles = MIMIC_TITLES.read_text(encoding="utf-8") if source == "mimic" else "SELECT '' AS code, '' AS title"
+    own = describe(source).folder / "titles.sql"
+    titles = own.read_text(encoding="utf-8") if own.is_file() else "SELECT '' AS code, '' AS title"
     return db.sql(f"""
         WITH used AS (SELECT DISTINCT code FROM {identifier(relation)})
         SELECT

@@ -1,19 +1,16 @@
-"""What each measured concept means and where each source keeps it, read from the YAML files beside this one."""
+"""What each measured concept means, from the YAML files beside this one, and where a source keeps it."""
 
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field
 
+from periop.errors import PeriopError
 from periop.files import read_yaml
-from periop.sources.schema import Source
+from periop.sources.descriptor import Entry, describe
 
 FOLDER = Path(__file__).parent
-
-
-class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
 class Conversion(Entry):
@@ -31,25 +28,32 @@ class Concept(Entry):
     unit: str
     plausible: tuple[float, float]  # both ends included; other values are left out and counted
     summarised: bool = False  # measured often enough for a range, mean, count and trend
-    mimic: dict[str, str | None] = {}  # itemid and its expected label, or a result name of the omr table
-    eicu: list[str] = []  # lab names, nurses' labels and column names
-    vitaldb: list[str] = []  # lab names, track names and column names
-    recorded_in: dict[str, Conversion] = {}  # the items that are not recorded in `unit`
 
     @property
     def code(self) -> str:
         return f"{self.category}/{self.name}"
 
-    def items(self, source: Source) -> list[str]:
-        return list(getattr(self, source))
 
-    def conversion(self, item: str) -> Conversion:
-        return self.recorded_in.get(item, Conversion(units=[self.unit]))
+class SourceConcepts(Entry):
+    """A source's concepts.yaml."""
+
+    items: dict[str, list[str] | dict[str, str | None]] = Field(default_factory=dict)
+    """The names or ids under which it keeps each concept, perhaps each with the label expected."""
+    recorded_in: dict[str, dict[str, Conversion]] = Field(default_factory=dict)
+    labels: str | None = None
+    """A query for the dump's own item, table, label and fluid of each item."""
+    if_relabelled: str = ""
+
+    def items_of(self, concept: Concept) -> list[str]:
+        return list(self.items.get(concept.name, ()))
+
+    def conversion(self, concept: Concept, item: str) -> Conversion:
+        return self.recorded_in.get(concept.name, {}).get(item, Conversion(units=[concept.unit]))
 
 
 class MedicationClass(Entry):
     names: list[str]
-    hicl: list[int] = []
+    hicl: tuple[int, ...] = ()
     inhaled: bool = False
 
 
@@ -71,9 +75,17 @@ def medications() -> Medications:
 
 
 @cache
-def word_lists(name: str) -> dict[str, list[str]]:
-    """One of the plain files: `units`, `care_units` or `history`."""
-    return read_yaml(FOLDER / f"{name}.yaml")
+def unit_spellings() -> dict[str, list[str]]:
+    return read_yaml(FOLDER / "units.yaml")
+
+
+@cache
+def source_concepts(source: str) -> SourceConcepts:
+    file = describe(source).folder / "concepts.yaml"
+    mapped = SourceConcepts(**read_yaml(file))
+    if unknown := mapped.items.keys() - {concept.name for concept in concepts()}:
+        raise PeriopError(f"{file}: there is no concept {min(unknown)}. They are in {FOLDER / 'measurements'}.")
+    return mapped
 
 
 def _concepts_in(file: Path) -> Iterator[Concept]:

@@ -5,21 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 import pyarrow as pa
 
 from periop.errors import PeriopError
-from periop.sources.concepts.dictionary import concepts, medications, word_lists
-from periop.sources.schema import Source
+from periop.files import read_yaml
+from periop.sources.concepts.dictionary import concepts, medications, source_concepts, unit_spellings
+from periop.sources.descriptor import describe
 from periop.warehouse import Connection
 
 Row = Mapping[str, object]
 
 
-def create_lookups(db: Connection, source: Source) -> None:
-    """Create the tables that the event SQL joins to."""
+def create_lookups(db: Connection, source: str) -> None:
+    """Create the tables that a source's SQL joins to: the dictionary's, and those of its own lookups.yaml."""
     drugs = medications()
     create_table(db, "concept_items", list(_concept_items(source)))
     create_table(db, "drug_words", list(_drug_words()))
     create_table(db, "drug_forms", _pairs({"local": drugs.local, "inhaled": drugs.inhaled}, "form", "word"))
-    create_table(db, "care_unit_kinds", _pairs(word_lists("care_units"), "kind", "careunit"))
-    create_table(db, "history_paths", _pairs(word_lists("history"), "condition", "part"))
+    if (own := describe(source).folder / "lookups.yaml").is_file():
+        for name, lookup in read_yaml(own).items():
+            create_table(db, name, _pairs(lookup["rows"], *lookup["columns"]))
 
 
 def create_table(db: Connection, name: str, rows: Sequence[Row]) -> None:
@@ -28,15 +30,14 @@ def create_table(db: Connection, name: str, rows: Sequence[Row]) -> None:
     db.unregister("_rows")
 
 
-def check_dictionary(db: Connection, source: Source) -> None:
-    """Stop if a MIMIC-IV itemid has another label or fluid than expected. One that the dump lacks is no error."""
-    if source != "mimic":
-        return  # the other sources name their items
-    listed = db.execute(
-        "SELECT itemid::VARCHAR, 'd_labitems', label, fluid FROM d_labitems "
-        "UNION ALL SELECT itemid::VARCHAR, 'd_items', label, NULL FROM d_items ORDER BY ALL"
-    ).fetchall()
-    expected = {item: (label, c.fluid) for c in concepts() for item, label in c.mimic.items() if label}
+def check_dictionary(db: Connection, source: str) -> None:
+    """Stop if an item id has another label or fluid than expected. One that the dump lacks is no error."""
+    mapped = source_concepts(source)
+    if not mapped.labels:
+        return
+    listed = db.execute(f"{mapped.labels} ORDER BY ALL").fetchall()
+    labelled = ((concept, items) for concept in concepts() if isinstance(items := mapped.items.get(concept.name), dict))
+    expected = {item: (label, c.fluid) for c, items in labelled for item, label in items.items() if label}
     moved = [
         f"{table} labels itemid {item} {_title(label, fluid)}, where {_title(*expected[item])} is expected"
         for item, table, label, fluid in listed
@@ -45,8 +46,7 @@ def check_dictionary(db: Connection, source: Source) -> None:
     if moved:
         more = f"; and {len(moved) - 5} more" if len(moved) > 5 else ""
         raise PeriopError(
-            f"{'; '.join(moved[:5])}{more}. One test would be read as another. "
-            "MIMIC-IV 3.0 renumbered some items by accident: use version 3.1 or 2.2. "
+            f"{'; '.join(moved[:5])}{more}. One test would be read as another. {mapped.if_relabelled} "
             "If it is the same test under a new spelling, write the expected one into that table."
         )
 
@@ -63,11 +63,11 @@ def _title(label: str | None, fluid: str | None) -> str:
     return f'"{label or ""}" ({fluid})' if fluid else f'"{label or ""}"'
 
 
-def _concept_items(source: Source) -> Iterator[Row]:
-    spellings = word_lists("units")
+def _concept_items(source: str) -> Iterator[Row]:
+    spellings, mapped = unit_spellings(), source_concepts(source)
     for concept in concepts():
-        for item in concept.items(source):
-            conversion = concept.conversion(item)
+        for item in mapped.items_of(concept):
+            conversion = mapped.conversion(concept, item)
             units = [spelling for unit in conversion.units for spelling in (unit, *spellings.get(unit, []))]
             yield {
                 "item": item,

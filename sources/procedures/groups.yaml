@@ -1,8 +1,7 @@
 # Procedure groups, model-labelled. A group says what was operated on, never by which approach or for which disease.
 # A code or a name belongs to the first group whose pattern it matches.
 #   icd9, icd10     match the start of a dotless code (recognition.yaml explains ICD-10-PCS)
-#   names           match anywhere in a lower-case APACHE admission diagnosis (eICU) or opname (VitalDB)
-#   vitaldb_type    the whole optype, for an opname as vague as "Excision"
+#   names           match anywhere in an operation's name, in any letter case
 #   severity        POSSUM's grade;  risk: POP's procedure risk
 #   rcri_high_risk  as a rule intraperitoneal, intrathoracic or suprainguinal vascular
 #   rescue          often done because another operation went badly, so it names a day only when it stands alone
@@ -480,7 +479,6 @@ thyroidectomy:
   icd9: '06'
   icd10: '0G.[GHJK]'
   names: 'thyroid'
-  vitaldb_type: 'Thyroid'
 laryngectomy_or_neck_dissection:
   specialty: head_and_neck
   risk: medium
@@ -502,7 +500,6 @@ other_breast:
   icd9: '85'
   icd10: '0H.[T-Y]'
   names: 'breast'
-  vitaldb_type: 'Breast'
 groin_hernia_repair:
   specialty: general
   risk: low
@@ -585,7 +582,6 @@ other_vascular:
   icd9: '3[89]|006|175'
   icd10: '0[3-6]'
   names: 'vasc|aneurysm|artery|vena cava|^graft|complicated graft'
-  vitaldb_type: 'Vascular'
 other_hepatobiliary:
   specialty: gastrointestinal
   risk: medium
@@ -594,7 +590,6 @@ other_hepatobiliary:
   icd9: '5[0-2]'
   icd10: '0F'
   names: 'bile duct|choledoch|hepatico|pancrea|ampullectomy|shunt.*porto|portosystemic'
-  vitaldb_type: 'Biliary/Pancreas|Hepatic'
 other_gastrointestinal:
   specialty: gastrointestinal
   risk: medium
@@ -603,7 +598,6 @@ other_gastrointestinal:
   icd9: '4[1-6]|54'
   icd10: '0D|07.P|0W.[GHJP]'
   names: '\bgi\b|esophag|periton|intestin|divertic|debulking|fistula/abscess|bleeding-variceal'
-  vitaldb_type: 'Stomach|Colorectal'
 other_thoracic:
   specialty: thoracic
   risk: medium

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from periop.errors import PeriopError
-from periop.sources.schema import SOURCE_NAMES, Source, tables
+from periop.sources.descriptor import describe, title_of
+from periop.sources.schema import tables
 
 SYNTHETIC_MARKER = "SYNTHETIC.json"
 MAX_DEPTH = 6  # wget leaves the tables at physionet.org/files/mimiciv/3.1/hosp
 TABLE_FILE = re.compile(r"(\w+)\.(?:csv|csv\.gz|parquet|pq)")
-RECORDING_FILE = re.compile(r"([0-9]{1,9})\.vital")
 
 
 @dataclass(frozen=True)
 class Dump:
     folder: Path
     tables: dict[str, Path]  # a file, or a folder of Parquet parts
-    recordings: dict[int, list[Path]]  # by caseid
+    recordings: dict[int, list[Path]]  # by timeline
     synthetic: bool
 
 
-def find_dump(source: Source, folder: Path) -> Dump:
+def find_dump(source: str, folder: Path) -> Dump:
     """Locate each declared table under `folder`, refusing a dump that lacks a required one or holds one twice."""
     folder = folder.expanduser().resolve()
     if not folder.is_dir():
@@ -32,18 +32,26 @@ def find_dump(source: Source, folder: Path) -> Dump:
             if folder.exists()
             else "does not exist. Give"
         )
-        raise PeriopError(f"{folder} {cause} the folder that holds the {SOURCE_NAMES[source]} tables.")
-    declared = {name for name, table in tables(source).items() if not table.recorded}
+        raise PeriopError(f"{folder} {cause} the folder that holds the {title_of(source)} tables.")
+    recorded = describe(source).recordings
+    declared = {name for name in tables(source) if not recorded or name != recorded.table}
     candidates, recordings = defaultdict(list), defaultdict(list)
     for path in _walk(folder, MAX_DEPTH, set()):
         if (name := _table_name(path)) in declared:
             candidates[name].append(path)
-        elif case := RECORDING_FILE.fullmatch(path.name.lower()):
-            recordings[int(case[1])].append(path)
+        elif (timeline := recording_id(source, path)) is not None:
+            recordings[timeline].append(path)
     _require_tables(source, folder, set(candidates))
     found = {name: only_copy(f"table {name}", paths) for name, paths in candidates.items()}
     holders = {parent for path in found.values() for parent in path.parents if parent.is_relative_to(folder)}
     return Dump(folder, found, dict(recordings), any((holder / SYNTHETIC_MARKER).exists() for holder in holders))
+
+
+def recording_id(source: str, file: Path) -> int | None:
+    """The timeline that a file is named for, if it is one of the source's recordings."""
+    recorded = describe(source).recordings
+    is_recording = recorded and file.suffix.lower() == recorded.suffix and re.fullmatch("[0-9]{1,9}", file.stem)
+    return int(file.stem) if is_recording else None
 
 
 def only_copy(what: str, paths: list[Path]) -> Path:
@@ -84,11 +92,11 @@ def _walk(folder: Path, depth: int, seen: set[Path]) -> Iterator[Path]:
             yield from _walk(path, depth - 1, seen)
 
 
-def _require_tables(source: Source, folder: Path, found: set[str]) -> None:
+def _require_tables(source: str, folder: Path, found: set[str]) -> None:
     missing = [name for name, table in tables(source).items() if table.required and name not in found]
     if missing:
         raise PeriopError(
-            f"{folder}: missing {SOURCE_NAMES[source]} table{'s' * (len(missing) > 1)} {', '.join(missing)}. "
+            f"{folder}: missing {title_of(source)} table{'s' * (len(missing) > 1)} {', '.join(missing)}. "
             f"Looked for {missing[0]}.csv.gz, {missing[0]}.csv and {missing[0]}.parquet in this folder and those "
             "below it. Give the folder that holds the whole download, or download what is missing."
         )

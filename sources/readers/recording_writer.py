@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from pkgutil import resolve_name
 from threading import Event
 
 import pyarrow as pa
@@ -18,12 +19,12 @@ from periop.warehouse import threads
 BYTES_PER_WORKER = 8 << 20  # less than this is read before another process has started
 
 
-def copy_recordings(files: dict[int, Path], table: Table, recipe: str, target: Path) -> Contents:
+def copy_recordings(files: dict[int, Path], reader: str, table: Table, recipe: str, target: Path) -> Contents:
     summaries = target.parent / "recordings"
     summaries.mkdir(exist_ok=True)
     workers = min(threads(), 1 + sum(file.stat().st_size for file in files.values()) // BYTES_PER_WORKER)
     cases = Parallel(workers, return_as="generator")(
-        delayed(_summarise_once)(file, caseid, recipe, summaries) for caseid, file in files.items()
+        delayed(_summarise_once)(file, timeline, reader, recipe, summaries) for timeline, file in files.items()
     )
     console = Console(stderr=True)
     quiet = workers == 1 or not console.is_terminal
@@ -35,14 +36,12 @@ def copy_recordings(files: dict[int, Path], table: Table, recipe: str, target: P
     return Contents(sha256=combined_hash([digest for digest, _ in done]), rows=rows)
 
 
-def _summarise_once(file: Path, caseid: int, recipe: str, folder: Path) -> tuple[str, Path]:
+def _summarise_once(file: Path, timeline: int, reader: str, recipe: str, folder: Path) -> tuple[str, Path]:
     with reading(file):
         digest = sha256(file)
-    summary = folder / f"{fingerprint(recipe, caseid, digest)}.arrow"
+    summary = folder / f"{fingerprint(recipe, timeline, digest)}.arrow"
     if not summary.exists():
-        from periop.sources.readers.recordings import summarise_recording  # the vitaldb package is slow to import
-
-        rows = summarise_recording(file, caseid)
+        rows = resolve_name(reader)(file, timeline)  # only now, as a reader may be slow to import
         draft = summary.with_suffix(".draft")  # the whole table is locked, so a lock per case would add nothing
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         with draft.open("wb") as stream, pa.ipc.new_stream(stream, rows.schema, options=options) as writer:

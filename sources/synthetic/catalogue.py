@@ -2,12 +2,14 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 import yaml
 
 LISTS = Path(__file__).parent / "lists"
+
+Source = Literal["mimic", "eicu", "vitaldb"]  # whose file formats it can write
 
 
 @cache

@@ -9,8 +9,7 @@ from typing import Any, Literal
 import polars as pl
 import pyarrow.parquet as pq
 
-from periop.sources.schema import Source
-from periop.sources.synthetic.catalogue import entries
+from periop.sources.synthetic.catalogue import Source, entries
 
 FileFormat = Literal["csv", "parquet"]
 

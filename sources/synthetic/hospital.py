@@ -11,8 +11,8 @@ import polars as pl
 from periop.errors import PeriopError
 from periop.files import lock, remove
 from periop.sources.readers.dump import SYNTHETIC_MARKER
-from periop.sources.schema import Source
 from periop.sources.synthetic import truth
+from periop.sources.synthetic.catalogue import Source
 from periop.sources.synthetic.dice import Dice
 from periop.sources.synthetic.dirt import spoiled
 from periop.sources.synthetic.dump import Dump, FileFormat

@@ -7,8 +7,7 @@ from the midnight that starts that day, which for a surgical episode is the day 
 import polars as pl
 from polars import col, lit, when
 
-from periop.sources.schema import Source
-from periop.sources.synthetic.catalogue import catalogue, each_with, entries, lookup
+from periop.sources.synthetic.catalogue import Source, catalogue, each_with, entries, lookup
 from periop.sources.synthetic.dice import Dice, sigmoid
 
 # How much of each organ's lasting burden comes with age.

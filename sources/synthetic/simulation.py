@@ -6,9 +6,8 @@ import polars as pl
 from polars import col, lit
 
 from periop.errors import PeriopError
-from periop.sources.schema import Source
 from periop.sources.synthetic import care, course, measurements, population
-from periop.sources.synthetic.catalogue import stack
+from periop.sources.synthetic.catalogue import Source, stack
 from periop.sources.synthetic.dice import Dice
 from periop.sources.synthetic.outcomes import with_outcomes
 from periop.sources.synthetic.physiology import with_physiology

@@ -90,7 +90,6 @@ lab_data:
     result: DOUBLE
 
 track_minutes:
-  recorded: true
   columns:
     caseid: BIGINT
     track: VARCHAR

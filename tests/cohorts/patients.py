@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 import polars as pl
 
 from periop.cohorts.build import create_cohort
-from periop.cohorts.spec import CohortSpec, load_specs
+from periop.cohorts.definition import CohortSpec
+from periop.cohorts.spec import load_specs
 from periop.sources.schema import tables
 from tests.raw import raw
 

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from periop.cohorts.spec import Label
+from periop.cohorts.definition import Label
 from tests.cohorts.patients import SPECS, Built, changed, operative, problem, second_stay, unit_stay
 
 ADMISSION = datetime(2100, 1, 1)

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from periop.cohorts.spec import CohortSpec, load_specs
+from periop.cohorts.definition import CohortSpec
+from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from tests.cohorts.patients import SPECS
 
@@ -16,6 +17,7 @@ labels:
     outcome: mortality
     days: 30
 """
+EXTERNAL = "role: external\nsettings: {split: {method: external}}\nexternal_test_of: "
 BOMB = "a: &a [x, x]\n" + "".join(f"{b}: &{b} [*{a}, *{a}]\n" for a, b in zip("abcdefg", "bcdefgh", strict=True))
 
 
@@ -36,7 +38,7 @@ def load(folder, text=GOOD, sql="SELECT 1"):
         (GOOD + "    days: 90\n", 9, "days is already set on line 8"),
         (GOOD.replace("outcome:", "outcom:"), 7, "no such key here. Did you mean outcome?"),
         (GOOD.replace("source: mimic\n", ""), 1, "source: this key is required"),
-        (GOOD.replace("mimic", "mimic3"), 2, "'mimic', 'eicu' or 'vitaldb'"),
+        (GOOD.replace("mimic", "mimic3"), 2, "Choose from: eicu, mimic, vitaldb"),
         (GOOD.replace("mortality", "gout"), 7, "mimic has no outcome gout. It has: aki,"),
         (GOOD.replace("mimic", "eicu").replace("mortality", "readmission"), 7, "cannot order a patient's hospital"),
         (GOOD.replace("mimic", "vitaldb").replace("mortality", "readmission"), 7, "no dates"),
@@ -55,7 +57,10 @@ def load(folder, text=GOOD, sql="SELECT 1"):
         (GOOD + "protocol: paper\n", 9, "periop sets this itself"),
         (GOOD + "declared: [diagnosis]\n", 9, "expected 'demographics'"),
         (GOOD.replace("mimic", "eicu").replace("    days: 30", "declared: [urgency]"), 8, "always shown"),
-        (GOOD + "anchor: end_of_surgery\n", 9, "exists only in vitaldb"),
+        (GOOD + "anchor: end_of_surgery\n", 9, "mimic has no anchor end_of_surgery"),
+        (GOOD + "external_test_of: dpwm_vitaldb\n", 9, "only a cohort with `role: external`"),
+        (GOOD + EXTERNAL + "dpwm_eicu\n", 11, "no cohort that is trained on"),
+        (GOOD + EXTERNAL + "dpwm_mimic\n", 11, "may share patients"),
         (GOOD + "biases: none\n", 9, "expected a list"),
         (GOOD + "settings:\n  window: {lab: 0}\n", 10, "greater than 0"),
         (GOOD + "settings:\n  icu_merge_hours: .nan\n", 10, "valid number"),

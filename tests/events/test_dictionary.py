@@ -5,9 +5,12 @@ import pytest
 
 from periop.errors import PeriopError
 from periop.features.conditions import conditions
+from periop.features.table_columns import feature_codes
+from periop.files import read_yaml
 from periop.sources.concepts.descriptions import describe_codes
-from periop.sources.concepts.dictionary import concepts, word_lists
+from periop.sources.concepts.dictionary import concepts, source_concepts
 from periop.sources.concepts.lookups import check_dictionary
+from periop.sources.descriptor import describe, source_folders
 from tests.events.seen import patient
 from tests.raw import raw
 
@@ -32,19 +35,23 @@ def test_other_case_and_unknown_or_absent_items_pass():
 
 @pytest.mark.parametrize("source", ["mimic", "eicu", "vitaldb"])
 def test_an_item_has_one_concept(source):
-    items = Counter(item for concept in concepts() for item in concept.items(source))
+    items = Counter(item for items in source_concepts(source).items.values() for item in items)
     assert items.most_common(1)[0][1] == 1
 
 
 def test_entries_refer_to_what_exists():
     assert len({concept.name for concept in concepts()}) == len(concepts())
-    for concept in concepts():
-        assert set(concept.recorded_in) <= {*concept.mimic, *concept.eicu, *concept.vitaldb}
-    assert {name for condition in conditions() for name in condition.history} == set(word_lists("history"))
+    for source in source_folders():
+        mapped = source_concepts(source)
+        assert all({*items} <= {*mapped.items[name]} for name, items in mapped.recorded_in.items())
+        assert {*describe(source).conditions} <= {condition.name for condition in conditions()}
+        assert {*describe(source).features} <= {*feature_codes(source)}
+    history = read_yaml(describe("eicu").folder / "lookups.yaml")["history_paths"]["rows"]
+    assert {code.split("/")[-1] for codes in describe("eicu").conditions.values() for code in codes} == {*history}
 
 
 def test_mimic_has_the_breadth_of_the_papers():
-    categories = Counter(concept.category for concept in concepts() if concept.mimic)
+    categories = Counter(concept.category for concept in concepts() if concept.name in source_concepts("mimic").items)
     assert categories["lab"] >= 160
     assert categories["vital"] >= 33
 
@@ -54,7 +61,7 @@ def test_every_vitaldb_lab_is_mapped_and_every_mapped_track_exists(vitaldb_data)
         rows = csv.DictReader((vitaldb_data / file).read_text(encoding="utf-8-sig").splitlines())
         return {row["Parameter"] for row in rows}
 
-    mapped = {item.split()[0] for concept in concepts() for item in concept.vitaldb}
+    mapped = {item.split()[0] for items in source_concepts("vitaldb").items.values() for item in items}
     assert parameters("lab_parameters.csv") <= mapped
     assert {item for item in mapped if "/" in item} <= parameters("track_names.csv")
 
@@ -69,4 +76,5 @@ def test_codes_are_described():
 
 
 def test_an_offset_comes_with_a_scale_or_the_event_sql_would_skip_it():
-    assert all(each.scale != 1 for concept in concepts() for each in concept.recorded_in.values() if each.offset)
+    listed = (items for source in source_folders() for items in source_concepts(source).recorded_in.values())
+    assert all(each.scale != 1 for items in listed for each in items.values() if each.offset)

@@ -123,7 +123,7 @@ prediction time:
     says: later than their anchor
   - mistake: The start of the recording is taken to precede anaesthesia
     cohort: dpwm_vitaldb
-    edits: [[cohorts/blocks/vitaldb.sql, "least(case_time(anestart), case_time(0))", "case_time(0)"]]
+    edits: [[sources/vitaldb/encounters.sql, "least(case_time(anestart), case_time(0))", "case_time(0)"]]
     check: prediction_time
     says: later than their anchor
   - mistake: The last ICU discharge stands in for the first
@@ -139,7 +139,7 @@ declared exception:
   - mistake: Age is taken at the patient's death or last discharge
     cohort: pop_mimic
     edits:
-      - - cohorts/blocks/mimic.sql
+      - - sources/mimic/encounters.sql
         - year(admittime) - anchor_year AS age
         - year(coalesce(dod, max(dischtime) OVER (PARTITION BY subject_id))) - anchor_year AS age
     check: declared_exceptions
@@ -147,7 +147,7 @@ declared exception:
   - mistake: The procedure group carries the surgical approach
     cohort: dpwm_vitaldb
     edits:
-      - - cohorts/blocks/vitaldb.sql
+      - - sources/vitaldb/encounters.sql
         - "    department,\n    procedure_group,"
         - department, procedure_group || '_' || approach AS procedure_group,
     check: declared_exceptions
@@ -157,7 +157,7 @@ labels:
   - mistake: Admissions are ordered by id, so an earlier one counts as a readmission
     cohort: pop_mimic
     edits:
-      - - cohorts/outcomes/mimic/readmission.sql
+      - - sources/mimic/outcomes/readmission.sql
         - later.admitted_at > greatest(survivors.admitted_at, survivors.discharged_at)
         - later.encounter_id > survivors.encounter_id
       - [cohorts/outcomes/labels.sql, "finding = 'present' OR time <= followed_from", "finding = 'present'"]
@@ -171,7 +171,7 @@ labels:
   - mistake: A label is defined by a value that is also an input
     cohort: dpwm_vitaldb
     edits:
-      - - cohorts/blocks/vitaldb.sql
+      - - sources/vitaldb/encounters.sql
         - death_inhosp = 1 AS died_in_hospital
         - asa >= 3 AS died_in_hospital
     check: label_not_in_features
@@ -351,7 +351,7 @@ protocol paper:
     cohort: pop_mimic
     protocol: paper
     edits:
-      - - cohorts/blocks/mimic.sql
+      - - sources/mimic/encounters.sql
         - coalesce(hospital_expire_flag = 1 OR deathtime IS NOT NULL OR died_at <= dischtime, false)
         - gender = 'F'
     check: within_protocol
@@ -371,7 +371,7 @@ split:
     says: two roles in one fold
   - mistake: The case's id is taken for the patient's
     cohort: dpwm_vitaldb
-    edits: [[cohorts/blocks/vitaldb.sql, subjectid AS subject_id, caseid AS subject_id]]
+    edits: [[sources/vitaldb/encounters.sql, subjectid AS subject_id, caseid AS subject_id]]
     check: patient_identity
     says: more than one subject_id
   - mistake: A training patient's operations of the test years stay in training

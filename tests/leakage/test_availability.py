@@ -1,9 +1,10 @@
 import pytest
 
 from periop.leakage.rules import availability, ruled_columns
-from periop.sources.schema import TIMELINE_KEY, tables
+from periop.sources.descriptor import describe, source_folders
+from periop.sources.schema import tables
 
-SOURCES = pytest.mark.parametrize("source", list(TIMELINE_KEY))
+SOURCES = pytest.mark.parametrize("source", list(source_folders()))
 
 
 @SOURCES
@@ -29,5 +30,5 @@ def test_no_column_has_two_rules_and_no_rule_lacks_its_column(source):
 @SOURCES
 def test_no_table_about_patients_passes_for_a_dictionary(source):
     assert not [
-        name for name in availability(source).dictionaries if TIMELINE_KEY[source] in tables(source)[name].columns
+        name for name in availability(source).dictionaries if describe(source).timeline in tables(source)[name].columns
     ]

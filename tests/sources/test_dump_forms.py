@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from periop.sources.descriptor import describe, source_folders
 from periop.sources.readers.any_file import column_names, read_table
-from periop.sources.schema import TIMELINE_KEY, tables
+from periop.sources.schema import tables
 from periop.sources.staging import Staged, stage
 from periop.warehouse import connect
 from tests.sources.dumps import ICU_TABLES, MIMIC_ROWS, csv_text, staged_rows, write_dump
@@ -214,10 +215,10 @@ def test_a_synthetic_dump_is_known_from_the_folder_above_too(dump, tmp_path):
     assert stage("mimic", dump.parent, tmp_path / "staged").synthetic
 
 
-@pytest.mark.parametrize("source", TIMELINE_KEY)
+@pytest.mark.parametrize("source", source_folders())
 def test_declarations_name_their_own_columns(source):
     for name, table in tables(source).items():
-        assert name.startswith("d_") or TIMELINE_KEY[source] in table.columns
+        assert name.startswith("d_") or describe(source).timeline in table.columns
         named = {*table.filled, *table.codes, *table.dates, *table.flags, *table.patterns}
         assert named | {table.unique, table.grouped_by} <= {*table.columns, None}
         assert all(table.columns[column] == "VARCHAR" for column in table.varied)

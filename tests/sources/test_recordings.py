@@ -8,8 +8,8 @@ from vitaldb import VitalFile
 
 from periop.errors import PeriopError
 from periop.sources.readers import recording_writer, recordings
-from periop.sources.readers.recordings import summarise_recording
 from periop.sources.staging import stage
+from periop.sources.vitaldb.recordings import summarise_recording
 from tests.sources.dumps import staged_rows, write_dump
 
 START = 4102444800.0  # 2100-01-01

@@ -7,7 +7,7 @@ FROM diagnosis JOIN followed_stays USING (patientunitstayid);
 INSERT INTO findings (course_id, outcome, time, evidence, is_fallback)
 WITH meanings AS (
     SELECT problem, outcome
-    FROM (SELECT DISTINCT problem FROM problems) JOIN outcome_patterns ON regexp_matches(problem, acute)
+    FROM (SELECT DISTINCT problem FROM problems) JOIN acute_patterns ON regexp_matches(problem, acute)
     WHERE NOT contains(problem, '|suspected')
 )
 SELECT course_id, outcome, time, 'problem list', outcome = 'aki' FROM problems JOIN meanings USING (problem);
@@ -19,7 +19,7 @@ WITH entries AS MATERIALIZED (
     SELECT course_id, pasthistorypath FROM pasthistory JOIN followed_stays USING (patientunitstayid)
 ), meanings AS (
     SELECT problem, outcome
-    FROM (SELECT DISTINCT problem FROM entries) JOIN outcome_patterns ON regexp_matches(problem, chronic)
+    FROM (SELECT DISTINCT problem FROM entries) JOIN chronic_patterns ON regexp_matches(problem, chronic)
 )
 SELECT course_id, outcome, 'present', 'chronic condition' FROM entries JOIN meanings USING (problem);
 
@@ -34,4 +34,4 @@ WITH in_a_unit AS (
         AND if(is_preoperative, gap_until, followed_from) BETWEEN at_minute(clock_shift)
             AND coalesce(at_minute(clock_shift + unitdischargeoffset), TIMESTAMP 'infinity')
 )
-SELECT sample_id, outcome, 'observed' FROM in_a_unit, outcome_patterns WHERE outcome <> 'aki';
+SELECT sample_id, outcome, 'observed' FROM in_a_unit, acute_patterns WHERE outcome <> 'aki';

@@ -57,6 +57,7 @@ SELECT
     procedure_group,
     -- Added to a shifted year, this gives the middle of the three real years that it could be.
     try_cast(left(anchor_year_group, 4) AS INTEGER) + 1 - anchor_year AS year_shift,
+    anchor_year + year_shift AS anchored_in,
     coalesce(ethnicity, 'unknown') AS group_ethnicity
 FROM admissions
 JOIN people USING (subject_id)

@@ -41,7 +41,8 @@ def _create_lookups(db: Connection, source: str) -> dict[str, float]:
     columns = [*statistics(), *((feature, None, None) for feature in prefixes)]
     rows = [{"feature": f, "code": c, "statistic": s, "column_position": i} for i, (f, c, s) in enumerate(columns)]
     create_table(db, "measured_columns", rows)
-    create_table(db, "flag_prefixes", [{"feature": f, "prefix": p} for f, each in prefixes.items() for p in each])
+    shown_by = [{"feature": f, "prefix": p} for f, each in prefixes.items() for p in each]  # a source may have none
+    create_table(db, "flag_prefixes", shown_by, pa.schema({"feature": pa.string(), "prefix": pa.string()}))
     create_table(
         db, "category_prefixes", [{"feature": f, "prefix": e.codes[0]} for f, e in listed("categories").items()]
     )

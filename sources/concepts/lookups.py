@@ -24,8 +24,8 @@ def create_lookups(db: Connection, source: str) -> None:
             create_table(db, name, _pairs(lookup["rows"], *lookup["columns"]))
 
 
-def create_table(db: Connection, name: str, rows: Sequence[Row]) -> None:
-    db.register("_rows", pa.Table.from_pylist(rows))
+def create_table(db: Connection, name: str, rows: Sequence[Row], schema: pa.Schema | None = None) -> None:
+    db.register("_rows", pa.Table.from_pylist(rows, schema))
     db.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _rows")
     db.unregister("_rows")
 

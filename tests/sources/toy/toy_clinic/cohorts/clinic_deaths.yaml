@@ -1,0 +1,5 @@
+name: clinic_deaths
+source: clinic
+description: Every operation, as it starts.
+labels:
+  mortality: {outcome: mortality, description: Death in hospital}

@@ -1,14 +1,15 @@
 """Unpenalised logistic regression on a term or two, for calibration and recalibration."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from periop.benchmarks.statistics.bootstrap import Flags, Floats
+from periop.models.regression import logistic
 
 SMALLEST_RISK = 1e-7  # a risk of exactly 0 or 1 has no logit
-MOST_STEPS = 50
 
 
 class LogisticFit(NamedTuple):
@@ -24,26 +25,15 @@ def logit(risk: Floats) -> Floats:
 
 
 def fit_logistic(terms: Floats, outcome: Flags, offset: Floats | float = 0.0) -> LogisticFit:
-    """Newton's method on `terms` (terms x rows), halving a step that would lower the likelihood."""
-
-    def loss(coefficients: Floats) -> float:
-        score = coefficients @ terms + offset
-        return float(np.logaddexp(0, np.where(outcome, -score, score)).sum())
-
-    coefficients = np.zeros(len(terms))
-    for _ in range(MOST_STEPS):
+    """`terms` is terms x rows. The fit is a maximum only if one more Newton step would hardly move it."""
+    with suppress(np.linalg.LinAlgError):
+        coefficients = logistic(terms.T, outcome.astype(float), penalty=0, offset=offset)
         risk = expit(coefficients @ terms + offset)
         information = (terms * (risk * (1 - risk))) @ terms.T
-        curvatures = np.linalg.eigvalsh(information)
-        if curvatures.min() <= 1e-12 * curvatures.max():
-            break
         influence = np.linalg.inv(information) @ (terms * (outcome - risk))
         step = influence.sum(axis=1)
-        if np.abs(step).max() < 1e-7:
+        if np.linalg.cond(information) < 1e12 and np.abs(step @ terms).max() < 0.01 and np.ptp(outcome * 1):
             return LogisticFit(coefficients + step, influence - influence.mean(axis=1, keepdims=True))
-        while np.abs(step @ terms).max() > 1 and loss(coefficients + step) > loss(coefficients):
-            step /= 2
-        coefficients += step
     return LogisticFit(np.full(len(terms), np.nan), np.full(terms.shape, np.nan))
 
 

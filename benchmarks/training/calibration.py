@@ -2,13 +2,14 @@
 
 import numpy as np
 from pydantic import BaseModel
+from scipy.optimize import brentq
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
 from periop.models.interface import Floats
 from periop.models.regression import logistic, with_intercept
 from periop.models.scoring import sigmoid
 
-HOTTEST = 20.0  # a temperature stays positive, so calibration never reverses a ranking
+MAX_TEMPERATURE = 20.0  # a temperature stays positive, so calibration never reverses a ranking
 
 
 class Calibration(BaseModel):
@@ -38,7 +39,7 @@ def calibrate(margins: Floats, outcomes: Floats, prior: float) -> Calibration:
         # Platt's softened outcomes keep the slope finite when the margins separate the outcomes.
         softened = np.where(outcomes == 1, (events + 1) / (events + 2), 1 / (others + 2))
         slope = logistic(with_intercept(margins[:, None] - margins.mean()), softened, penalty=1e-6)[1]
-        temperature = 1 / max(slope, 1 / HOTTEST)
+        temperature = 1 / max(slope, 1 / MAX_TEMPERATURE)
         fitted = Calibration(temperature=temperature, shift=_shift_to(outcomes.mean(), margins / temperature))
     return fitted.model_copy(update={"threshold": best_f1_threshold(fitted.risks(margins), outcomes)})
 
@@ -54,9 +55,5 @@ def best_f1_threshold(risks: Floats, outcomes: Floats) -> float | None:
 
 
 def _shift_to(rate: float, margins: Floats) -> float:
-    """The shift at which the mean risk is `rate`, by bisection."""
-    low, high = -margins.max() - 30, -margins.min() + 30
-    for _ in range(50):
-        middle = (low + high) / 2
-        low, high = (middle, high) if sigmoid(margins + middle).mean() < rate else (low, middle)
-    return float(low)
+    """The shift at which the mean risk is `rate`."""
+    return brentq(lambda shift: sigmoid(margins + shift).mean() - rate, -margins.max() - 30, -margins.min() + 30)

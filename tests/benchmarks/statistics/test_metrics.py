@@ -73,10 +73,24 @@ def test_one_newton_step_gives_nearly_the_interval_of_refitting_every_resample()
     assert stepped == pytest.approx(refitted, abs=0.02)
 
 
-@pytest.mark.parametrize("risk", [[0.3] * 6, [0.1, 0.2, 0.3, 0.7, 0.8, 0.9]], ids=["constant", "separating"])
+@pytest.mark.parametrize(
+    "risk",
+    [[0.3] * 6, [0.5] * 6, [0.1, 0.2, 0.3, 0.7, 0.8, 0.9], [0.1, 0.2, 0.3, 0.3, 0.8, 0.9]],
+    ids=["constant", "a logit of 0", "separating", "separating but for a tie"],
+)
 def test_a_slope_that_does_not_exist_is_not_a_number(risk):
     fitted = estimate(metrics.calibration_line(np.arange(6) > 2, np.array(risk)), 6)
     assert np.isnan(fitted["calibration_slope"]) and np.isfinite(fitted["calibration_intercept"])
+
+
+def test_the_slope_is_found_for_risks_that_nearly_separate_or_hardly_vary():
+    score = np.array([-15, -0.02, 0.01, -0.01, 0.02, 15])
+    fitted = estimate(metrics.calibration_line(np.arange(6) > 2, expit(score)), 6)
+    expected = brentq(lambda slope: score @ (expit(slope * score) - (np.arange(6) > 2)), 0, 1000)
+    assert fitted["calibration_slope"] == pytest.approx(expected)
+    outcome, risk = cohort()
+    wide, narrow = (estimate(metrics.calibration_line(outcome, expit(logit(risk) * k - 3)), 300) for k in (1, 1e-4))
+    assert narrow["calibration_slope"] == pytest.approx(1e4 * wide["calibration_slope"])
 
 
 def test_the_intercept_is_found_for_risks_that_are_far_off():

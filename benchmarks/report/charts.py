@@ -1,13 +1,15 @@
-"""The report's four kinds of figure. Each function returns SVG."""
+"""The four kinds of chart, and a row of them. Each function returns SVG."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from xml.etree.ElementTree import fromstring
 
 from periop.benchmarks.report.svg import (
     ACCENT,
     INK,
     LINE,
     MUTED,
+    NAMESPACE,
     PAPERS,
     RULE,
     Canvas,
@@ -27,6 +29,7 @@ class Series(NamedTuple):
     colour: str = MUTED
     dashed: bool = False
     dotted: bool = False  # mark each point
+    band: Sequence[tuple[float, float]] = ()  # the outline of a shaded interval
 
 
 class Axis(NamedTuple):
@@ -41,6 +44,7 @@ class Estimate(NamedTuple):
     low: float | None = None
     high: float | None = None
     paper: float | None = None
+    colour: str = ACCENT
 
 
 def line_chart(title: str, series: list[Series], across: Axis, up: Axis, footer: str) -> str:
@@ -53,6 +57,9 @@ def line_chart(title: str, series: list[Series], across: Axis, up: Axis, footer:
     canvas.text(0, 0, up.title, "middle", transform=f"translate(16 {(y.start + y.end) / 2}) rotate(-90)")
     below = canvas.x_axis(x, y.end, y.start, across.title)
     for line in reversed(series):
+        if line.band:
+            outline = " ".join(f"{x(a):.1f},{y(b):.1f}" for a, b in line.band)
+            canvas.add("polygon", points=outline, fill=line.colour, opacity=0.1)
         for stretch in stretches_above(line.points, up.low):
             canvas.line([(x(a), y(b)) for a, b in stretch], line.colour, 1.1 if line.dashed else 1.7, line.dashed)
         for a, b in line.points if line.dotted else ():
@@ -80,7 +87,7 @@ def legend(canvas: Canvas, series: list[Series], y: float) -> float:
         if x > 10 and x + width > canvas.width:
             x, y = 10, y + LINE
         canvas.line([(x, y - 4), (x + 16, y - 4)], line.colour, 1.1 if line.dashed else 2.5, line.dashed)
-        canvas.text(x + 20, y, line.name, font_size=11)
+        y = max(y, canvas.paragraph(x + 20, y, line.name, canvas.width - 30, size=11) - LINE)
         x += width
     return y + LINE
 
@@ -104,11 +111,11 @@ def interval_chart(title: str, estimates: list[Estimate], axis: str, footer: str
     def diamond(a: float, b: float) -> None:
         canvas.line([(a - 4, b), (a, b - 4), (a + 4, b), (a, b + 4), (a - 4, b)], PAPERS, 1.4)
 
-    for row, (_, value, low, high, paper) in enumerate(estimates):
+    for row, (_, value, low, high, paper, colour) in enumerate(estimates):
         y = rows(row)
         if low is not None and high is not None:
-            canvas.line([(x(low), y), (x(high), y)], ACCENT, 1.7)
-        canvas.add("circle", cx=x(value), cy=y, r=3.6, fill=ACCENT)
+            canvas.line([(x(low), y), (x(high), y)], colour, 1.7)
+        canvas.add("circle", cx=x(value), cy=y, r=3.6, fill=colour)
         if paper is not None:
             diamond(x(paper), y)
     if any(estimate.paper for estimate in estimates):
@@ -143,3 +150,11 @@ def flow_chart(title: str, steps: list[tuple[str | None, str, str]], footer: str
         canvas.text(20, canvas.paragraph(20, y + 18, name, box_width - 20), count, font_weight="bold")
         y += height
     return canvas.finish(y + LINE, footer)
+
+
+def side_by_side(title: str, charts: list[str], footer: str) -> str:
+    canvas = Canvas(WIDTH * len(charts), title)
+    panels = [fromstring(chart.replace(f' xmlns="{NAMESPACE}"', "", 1)) for chart in charts]
+    for column, panel in enumerate(panels):
+        canvas.add("g", transform=f"translate({column * WIDTH} {canvas.top})").append(panel)
+    return canvas.finish(canvas.top + max(int(panel.attrib["height"]) for panel in panels) + LINE, footer)

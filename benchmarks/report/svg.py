@@ -11,6 +11,7 @@ INK, MUTED, RULE, ACCENT, PAPERS = "#1c2733", "#5d6b79", "#e1e6eb", "#0b6aa8", "
 PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3d3d3d", "#8c6d31"]
 CHARACTER_WIDTH = 0.56  # of the font size, on average
 LINE = 15
+NAMESPACE = "http://www.w3.org/2000/svg"
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def text_width(text: str, size: float = 12) -> float:
 class Canvas:
     def __init__(self, width: int, title: str) -> None:
         self.width = width
-        self.root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "role": "img", "aria-label": title})
+        self.root = Element("svg", {"xmlns": NAMESPACE, "role": "img", "aria-label": title})
         self.root.attrib |= {"font-family": "Helvetica, Arial, sans-serif", "font-size": "12", "fill": INK}
         self.add("rect", width="100%", height="100%", fill="white")
         self.top = self.paragraph(10, 20, title, width - 20, size=13, font_weight="bold")

@@ -11,7 +11,8 @@ import polars as pl
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.saved import load_model
 from periop.benchmarks.whatif.decision import known_at
-from periop.benchmarks.whatif.plans import Plan, single_actions
+from periop.benchmarks.whatif.plans import NOTHING, Plan, single_actions
+from periop.benchmarks.whatif.plot import write_plot
 from periop.benchmarks.whatif.simulation import BURDEN, ROLLOUTS, Simulation, with_interval
 from periop.benchmarks.whatif.support import Support
 from periop.benchmarks.whatif.trajectories import trajectories
@@ -26,6 +27,7 @@ DISCLAIMER = (
 TIMING = "Timing plans assume that the patient survives to surgery: the data hold nobody who did not."
 SPREAD = "Intervals are the central 95% of the rollouts. Against known truth they are far too narrow."
 SMALL_TRAINING = 10_000  # about the size at which the counterfactual benchmark recovers the effects
+PLOTTED_PLANS = 5  # beside `none`
 ESTIMATES = ["value", "low", "high", "change", "change_low", "change_high"]
 
 
@@ -43,9 +45,12 @@ class WhatIf:
 
     def plot(self, file: str | Path) -> None:
         """Write the trajectories and risks, as PNG, SVG or PDF by the file's ending."""
-        from periop.benchmarks.whatif.plot import write_plot
-
-        write_plot(self, Path(file))
+        if self.risks.is_empty():
+            raise PeriopError("Every plan is withheld for this sample, so there is nothing to plot.")
+        best = self.ranking.filter(pl.col("withheld").is_null(), pl.col("plan") != NOTHING)["plan"][:PLOTTED_PLANS]
+        risks = pl.concat(self.risks.filter(plan=plan, label=self.outcome) for plan in [NOTHING, *best])
+        title = f"Sample {self.sample_id}, simulated from {self.decision_time:%Y-%m-%d %H:%M}"
+        write_plot(Path(file), title, self.trajectories, risks, " ".join(self.notes))
 
 
 def whatif(

@@ -1,59 +1,39 @@
-"""The figure of a what-if: the best plans' simulated labs, and their risks."""
-
-from __future__ import annotations
+"""The figure of a what-if: some plans' simulated labs, and their risks."""
 
 from pathlib import Path
-from textwrap import fill
-from typing import TYPE_CHECKING
 
 import polars as pl
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from vl_convert import svg_to_pdf, svg_to_png
 
-from periop.benchmarks.whatif.plans import NOTHING
+from periop.benchmarks.report.charts import Axis, Estimate, Series, interval_chart, line_chart, side_by_side
+from periop.benchmarks.report.svg import INK, PALETTE, round_range
 from periop.errors import PeriopError
 from periop.files import written_aside
 
-if TYPE_CHECKING:
-    from periop.benchmarks.whatif.advice import WhatIf
-
-MOST_PLANS = 5  # beside `none`
-FORMATS = (".png", ".svg", ".pdf")
+FORMATS = {".png": lambda svg: svg_to_png(svg, scale=2), ".svg": str.encode, ".pdf": svg_to_pdf}
 
 
-def write_plot(result: WhatIf, file: Path) -> None:
+def write_plot(file: Path, title: str, trajectories: pl.DataFrame, risks: pl.DataFrame, footer: str) -> None:
+    """`risks` has a row for each plan to draw, all of one label. The first plan is the reference."""
     if file.suffix not in FORMATS or file.is_dir():
         raise PeriopError(f"Cannot write a plot to {file}. Name a file that ends in one of {', '.join(FORMATS)}.")
-    if result.risks.is_empty():
-        raise PeriopError("Every plan is withheld for this sample, so there is nothing to plot.")
-    best = result.ranking.filter(pl.col("withheld").is_null(), pl.col("plan") != NOTHING)["plan"][:MOST_PLANS]
-    colours = {NOTHING: "black"} | {plan: f"C{index}" for index, plan in enumerate(best)}
-    by_code = result.trajectories.partition_by("code")
-    figure = Figure(figsize=(3.2 * len(by_code) + 5, 4), layout="constrained")
-    *panels, last = figure.subplots(1, len(by_code) + 1, squeeze=False)[0]
-    for panel, rows in zip(panels, by_code, strict=True):
-        _draw_course(panel, rows, colours)
-    _draw_risks(last, result, colours)
-    figure.suptitle(f"Sample {result.sample_id}, simulated from {result.decision_time:%Y-%m-%d %H:%M}")
-    figure.supxlabel(fill(" ".join(result.notes), 18 * int(figure.get_figwidth())), fontsize=7)
+    colours = dict(zip(risks["plan"], [INK, *PALETTE], strict=False))
+    drawn = trajectories.filter(pl.col("plan").is_in(list(colours)))
+    charts = [_trajectory_chart(rows, colours) for rows in drawn.partition_by("code")]
+    estimates = [
+        Estimate(plan, 100 * value, 100 * low, 100 * high, colour=colours[plan])
+        for plan, value, low, high in risks["plan", "value", "low", "high"].rows()
+    ]
+    charts.append(interval_chart(risks["label"][0], estimates, "Risk in per cent", ""))
     with written_aside(file) as draft:
-        figure.savefig(draft, format=file.suffix[1:], dpi=150)
+        draft.write_bytes(FORMATS[file.suffix](side_by_side(title, charts, footer)))
 
 
-def _draw_course(panel: Axes, rows: pl.DataFrame, colours: dict[str, str]) -> None:
+def _trajectory_chart(rows: pl.DataFrame, colours: dict[str, str]) -> str:
+    series = []
     for plan, colour in colours.items():
-        course = rows.filter(plan=plan)
-        panel.plot(course["hours"], course["value"], color=colour)
-        panel.fill_between(course["hours"], course["low"], course["high"], color=colour, alpha=0.08, linewidth=0)
-    panel.set(title=rows["code"][0], xlabel="Hours from the decision", ylabel=rows["unit"][0] or "")
-
-
-def _draw_risks(panel: Axes, result: WhatIf, colours: dict[str, str]) -> None:
-    for plan, colour in colours.items():
-        value, low, high = result.risks.filter(plan=plan, label=result.outcome)["value", "low", "high"].row(0)
-        panel.plot([low, high], [plan, plan], color=colour)
-        panel.plot([value], [plan], "o", color=colour)
-    panel.invert_yaxis()
-    panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    panel.set(title=result.outcome, xlabel="Risk")
+        value, low, high = (rows.filter(plan=plan)["hours", part].rows() for part in ("value", "low", "high"))
+        series.append(Series(plan, value, colour, band=[*low, *reversed(high)]))
+    across = Axis("Hours from the decision", 0, max(rows["hours"]))
+    up = Axis(rows["unit"][0] or "", *round_range([*rows["value"], *rows["low"], *rows["high"]]))
+    return line_chart(rows["code"][0], series, across, up, "")

@@ -1,6 +1,7 @@
 import shutil
 from dataclasses import replace
 from datetime import timedelta
+from xml.etree import ElementTree
 
 import numpy as np
 import polars as pl
@@ -143,6 +144,22 @@ def test_the_command_prints_risks_and_a_warning_and_draws_a_plot(release, traine
     ):
         assert words in ended.text
     assert (tmp_path / "plans.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_plot_names_each_plan_and_carries_the_notes_in_every_format(release, trained, tmp_path):
+    result = whatif(release, example_sample(release, 48), out=trained)
+    for name, start in {"plans.png": b"\x89PNG", "plans.pdf": b"%PDF", "plans.svg": b"<svg"}.items():
+        result.plot(tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(start)
+    svg = ElementTree.parse(tmp_path / "plans.svg").getroot()
+    text = " ".join(svg.itertext())
+    assert all(words in text for words in [*result.notes, *result.trajectories["code"], result.ranking["plan"][0]])
+    *_, risks = svg.iterfind("{*}g/{*}svg")
+    ticks = {float(tick.text): float(tick.get("x")) for tick in risks.iterfind("{*}text") if tick.text[0].isdigit()}
+    drawn = np.interp(float(risks.find("{*}circle").get("cx")), list(ticks.values()), list(ticks))
+    assert drawn == pytest.approx(100 * result.risks.filter(plan="none", label=result.outcome)["value"].item(), abs=0.1)
+    with pytest.raises(PeriopError, match=r"\.png, \.svg, \.pdf"):
+        result.plot(tmp_path / "plans.jpg")
 
 
 def test_a_release_named_by_its_folder_is_used_with_the_models_beside_it(release, trained, tmp_path, monkeypatch):

@@ -1,29 +1,23 @@
-"""Downloading the open data sets from PhysioNet with libcurl: resumed where they stopped, checked by SHA-256."""
+"""Downloading the open data sets from PhysioNet: resumed where they stopped, checked by SHA-256."""
 
 import io
-import os
 import re
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO
 from urllib.parse import quote
-
-import certifi
-import pycurl
 
 from periop.errors import PeriopError
 from periop.files import lock, private_folder, sha256, write_text
+from periop.sources.http_client import HttpClient
 from periop.sources.schema import Source
 
 CHECKSUMS = "SHA256SUMS.txt"
 CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *]?(.+)")
 MAX_CHECKSUMS_BYTES = 16 << 20
-STALLED_AFTER_SECONDS = 60
 
 # Told a file's name, its bytes so far, its size (0 until known), how many files are finished, and of how many.
-Progress = Callable[[str, int, int, int, int], None]
+OnProgress = Callable[[str, int, int, int, int], None]
 
 
 @dataclass(frozen=True)
@@ -63,14 +57,14 @@ def open_set(name: str) -> OpenSet:
     return OPEN_SETS[name.lower()]
 
 
-def fetch_set(data_set: OpenSet, folder: Path, server: str, recordings: bool, progress: Progress) -> Fetched:
+def fetch_set(data_set: OpenSet, folder: Path, server: str, recordings: bool, progress: OnProgress) -> Fetched:
     """Download every file that the set's checksum list names, apart from what periop does not read."""
     if recordings and data_set.source != "vitaldb":
         raise PeriopError("Only vitaldb has recordings. Leave out --recordings.")
-    address = f"{server.rstrip('/')}/{data_set.path}"
     fetched = Fetched()
-    with closing(pycurl.Curl()) as curl:
-        listing = _download_checksums(curl, f"{address}/{CHECKSUMS}")
+    with HttpClient(server) as client:
+        address = f"{client.server}/{data_set.path}"
+        listing = _download_checksums(client, f"{address}/{CHECKSUMS}")
         checksums = {name: digest for name, digest in _parse(listing, address) if _is_wanted(name, recordings)}
         _prepare(folder)
         with lock(folder / "download"):
@@ -83,7 +77,7 @@ def fetch_set(data_set: OpenSet, folder: Path, server: str, recordings: bool, pr
                 if _is_there(folder / name, digest):
                     fetched.already_there += 1
                 else:
-                    _download_checked(curl, f"{address}/{quote(name)}", folder / name, digest, report)
+                    _download_checked(client, f"{address}/{quote(name)}", folder / name, digest, report)
                     fetched.downloaded += 1
                 fetched.bytes += (folder / name).stat().st_size
             write_text(folder / CHECKSUMS, listing)
@@ -108,12 +102,12 @@ def _is_there(file: Path, digest: str) -> bool:
     return file.exists()
 
 
-def _download_checksums(curl: pycurl.Curl, url: str) -> str:
-    listing = io.BytesIO()
-    try:
-        _transfer(curl, url, listing, lambda size, total: None, MAX_CHECKSUMS_BYTES)
-    except pycurl.error as error:
-        raise _failure(url, error) from error
+def _download_checksums(client: HttpClient, url: str) -> str:
+    def limit(size: int, total: int) -> None:
+        if max(size, total) > MAX_CHECKSUMS_BYTES:
+            raise PeriopError(f"{url}: too large for a list of checksums. Check the address.")
+
+    client.download(url, listing := io.BytesIO(), limit)
     return listing.getvalue().decode("utf-8", "replace")
 
 
@@ -131,7 +125,9 @@ def _parse(listing: str, address: str) -> list[tuple[str, str]]:
     return entries
 
 
-def _download_checked(curl: pycurl.Curl, url: str, file: Path, digest: str, report: Callable[[int, int], None]) -> None:
+def _download_checked(
+    client: HttpClient, url: str, file: Path, digest: str, report: Callable[[int, int], None]
+) -> None:
     """The file gets its name only once its checksum is right."""
     partial = file.with_name(f"{file.name}.part")
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -139,46 +135,15 @@ def _download_checked(curl: pycurl.Curl, url: str, file: Path, digest: str, repo
     if not (resumed and sha256(partial) == digest):
         try:
             with partial.open("ab") as stream:
-                _transfer(curl, url, stream, report)
-        except pycurl.error as error:
-            if error.args[0] != pycurl.E_RANGE_ERROR:  # a server that cannot resume: start over, below
-                raise _failure(url, error) from error
+                client.download(url, stream, report)
+        except OSError as error:
+            raise PeriopError(
+                f"{partial} could not be written: {error.strerror}. Free some disk space and run this again."
+            ) from error
     if sha256(partial) == digest:
         partial.replace(file)
         return
     partial.unlink()
     if not resumed:
         raise PeriopError(f"{url}: what arrived has the wrong SHA-256 checksum, so it was deleted. Try again.")
-    _download_checked(curl, url, file, digest, report)
-
-
-def _transfer(
-    curl: pycurl.Curl, url: str, stream: BinaryIO, report: Callable[[int, int], None], limit: int = 0
-) -> None:
-    """Append to `stream` what it lacks of `url`. Reusing one handle keeps the connection open between files."""
-    have = stream.tell()
-    options = {
-        pycurl.URL: url.encode(),
-        pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
-        pycurl.FOLLOWLOCATION: True,
-        pycurl.MAXREDIRS: 5,
-        pycurl.FAILONERROR: True,
-        pycurl.CAINFO: os.environ.get("SSL_CERT_FILE") or certifi.where(),
-        pycurl.CONNECTTIMEOUT: STALLED_AFTER_SECONDS,
-        pycurl.LOW_SPEED_LIMIT: 1,
-        pycurl.LOW_SPEED_TIME: STALLED_AFTER_SECONDS,
-        pycurl.MAXFILESIZE_LARGE: limit,
-        pycurl.RESUME_FROM_LARGE: have,
-        pycurl.WRITEDATA: stream,
-        pycurl.NOPROGRESS: False,
-        pycurl.XFERINFOFUNCTION: lambda total, size, *_: report(have + size, total and have + total),
-    }
-    for option, value in options.items():
-        curl.setopt(option, value)
-    curl.perform()
-
-
-def _failure(url: str, error: pycurl.error) -> PeriopError:
-    if error.args[0] == pycurl.E_WRITE_ERROR:
-        return PeriopError(f"{url}: the download could not be written. Free some disk space and run this again.")
-    return PeriopError(f"{url}: {error.args[1]}. Check the connection and run this again: it resumes where it stopped.")
+    _download_checked(client, url, file, digest, report)

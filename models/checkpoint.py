@@ -14,11 +14,11 @@ def weights_of(network: nn.Module) -> dict[str, Tensor]:
 
 
 @dataclass
-class Progress:
+class TrainingState:
     best_weights: dict[str, Tensor]
     epochs_done: int = 0  # pretraining included
     best_epoch: int = 0
-    best_merit: float = -np.inf
+    best_score: float = -np.inf
 
     def save(self, file: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> None:
         tensors = {f"now/{name}": tensor for name, tensor in network.state_dict().items()}
@@ -28,18 +28,18 @@ class Progress:
         arrays: dict[str, Any] = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
         draft = file.with_suffix(".draft.npz")
         file.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(draft, progress=[self.epochs_done, self.best_epoch, self.best_merit], **arrays)
+        np.savez(draft, progress=[self.epochs_done, self.best_epoch, self.best_score], **arrays)
         draft.replace(file)
 
     @classmethod
     def resume(cls, file: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> Self:
         groups: dict[str, dict[str, Tensor]] = {}
         with np.load(file, allow_pickle=False) as saved:
-            epochs_done, best_epoch, best_merit = saved["progress"]
+            epochs_done, best_epoch, best_score = saved["progress"]
             for key in saved.files:
                 group, _, name = key.rpartition("/")
                 groups.setdefault(group, {})[name] = torch.from_numpy(saved[key])
         network.load_state_dict(groups["now"])
         moments = {int(group.split("/")[1]): groups[group] for group in groups if group.startswith("optimiser/")}
         optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
-        return cls(groups["best"], int(epochs_done), int(best_epoch), float(best_merit))
+        return cls(groups["best"], int(epochs_done), int(best_epoch), float(best_score))

@@ -7,7 +7,7 @@ import numpy as np
 from periop.models.interface import Arrays, Dataset, Floats, Layout, Runtime, State
 from periop.models.regression import logistic, with_intercept
 
-FLATTEST = 0.01  # logits per point
+MIN_SLOPE = 0.01  # logits per point
 
 
 class ClinicalScore:
@@ -25,8 +25,8 @@ class ClinicalScore:
         for k, name in enumerate(self.layout.targets):
             known = ~np.isnan(train.targets[:, k])
             intercept, slope = logistic(design[known], train.targets[known, k], penalty=1.0)
-            if slope < FLATTEST:
-                intercept, slope = self.layout.priors[k] - FLATTEST * self.median, FLATTEST
+            if slope < MIN_SLOPE:
+                intercept, slope = self.layout.priors[k] - MIN_SLOPE * self.median, MIN_SLOPE
             self.lines[:, k] = (0, 1) if name in self.logit_of else (intercept, slope)
 
     def predict(self, arrays: Arrays) -> Floats:

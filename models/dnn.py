@@ -16,7 +16,7 @@ class DnnSettings(TrainingSettings):
 
 
 class Dnn(Network):
-    Settings = DnnSettings
+    settings_class = DnnSettings
 
     def __init__(self, settings: DnnSettings, layout: Layout) -> None:
         super().__init__(settings, layout)

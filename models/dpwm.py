@@ -18,9 +18,9 @@ from torch.nn import functional
 from periop.models.dpwm_encoder import StateEncoder, WindowEmbedding
 from periop.models.interface import Layout
 from periop.models.network import Batch
-from periop.models.trajectory import Plans, Simulator, SimulatorSettings, Steps, mlp
+from periop.models.trajectory import PlanTensors, Simulator, SimulatorSettings, Steps, mlp
 
-LEAST_SPREAD = 0.05
+MIN_STD = 0.05
 
 
 @dataclass(frozen=True)
@@ -110,8 +110,8 @@ class Dynamics(nn.Module):
         )
 
     def gaussian(self, parameters: Tensor) -> Normal:
-        mean, spread = parameters.float().chunk(2, dim=-1)
-        return Normal(mean, functional.softplus(spread) + LEAST_SPREAD, validate_args=False)
+        mean, std = parameters.float().chunk(2, dim=-1)
+        return Normal(mean, functional.softplus(std) + MIN_STD, validate_args=False)
 
     def sample(self, parameters: Tensor, noise_z: Tensor) -> Tensor:
         gaussian = self.gaussian(parameters)
@@ -119,7 +119,7 @@ class Dynamics(nn.Module):
 
 
 class Dpwm(Simulator):
-    Settings = DpwmSettings
+    settings_class = DpwmSettings
 
     def __init__(self, settings: DpwmSettings, layout: Layout) -> None:
         super().__init__(settings, layout)
@@ -154,7 +154,7 @@ class Dpwm(Simulator):
             pooled_d = (self.importance(states_td).softmax(dim=-2) * states_td).sum(dim=-2)
         return self.head(self.condense(pooled_d) * kept)
 
-    def follow(self, steps: Steps, known: int) -> tuple[Tensor, Tensor]:
+    def observe(self, steps: Steps, known: int) -> tuple[Tensor, Tensor]:
         """The states (b, t, d) through the recorded windows after the first `known`, and their posteriors' parameters.
 
         Outside training z is the posterior's mean, so that a prediction is the same every time.
@@ -195,7 +195,7 @@ class Dpwm(Simulator):
         steps = self.steps(batch)
         if not self.settings.dynamics:
             return self.outcomes(self.encode(steps, self.embedding(steps), self.windows)[:, None])
-        return self.outcomes(self.follow(steps, self.windows_known(min(self.settings.decision_hours)))[0])
+        return self.outcomes(self.observe(steps, self.windows_known(min(self.settings.decision_hours)))[0])
 
     def loss(self, batch: Batch, targets_bk: Tensor) -> Tensor:
         """Equation 7, from a decision time drawn anew for each batch."""
@@ -203,7 +203,7 @@ class Dpwm(Simulator):
         if not settings.dynamics:
             return super().loss(batch, targets_bk)
         steps, known, dynamics = self.steps(batch), self.draw_decision(), self.dynamics
-        states_btd, posteriors = self.follow(steps, known)
+        states_btd, posteriors = self.observe(steps, known)
         h_bth = states_btd[..., : settings.width]
         posterior, prior = dynamics.gaussian(posteriors), dynamics.gaussian(dynamics.prior(h_bth))
 
@@ -230,7 +230,7 @@ class Dpwm(Simulator):
         start_brz = self.dynamics.sample(posterior[:, None], noise_rz)
         return torch.cat([start_bh[:, None].expand(-1, start_brz.shape[1], -1), start_brz], dim=-1)
 
-    def roll_out(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Rollouts:
+    def roll_out(self, batch: Batch, decision_hours: float, plans: PlanTensors, rollouts: int) -> Rollouts:
         """All samples, plans and rollouts at once."""
         known = self.windows_known(decision_hours)
         noise_rtz = self.rollout_noise(rollouts, known)
@@ -242,7 +242,7 @@ class Dpwm(Simulator):
         kept_rh = functional.dropout(kept_rh, self.settings.dropout, training=self.settings.rollout_dropout)
         return Rollouts(self.outcomes(states_bprtd, kept_rh), states_bprtd)
 
-    def simulate(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Tensor:
+    def simulate(self, batch: Batch, decision_hours: float, plans: PlanTensors, rollouts: int) -> Tensor:
         return self.roll_out(batch, decision_hours, plans, rollouts).margins_bprk
 
 

@@ -27,7 +27,7 @@ class ForesightSettings(TrajectorySettings):
 
 
 class Foresight(TrajectoryNetwork):
-    Settings = ForesightSettings
+    settings_class = ForesightSettings
     bin_edges: Tensor
     first_tokens: Tensor
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from periop.models.interface import Layout
 from periop.models.network import Batch
-from periop.models.trajectory import CausalTransformer, Plans, Simulator, SimulatorSettings
+from periop.models.trajectory import CausalTransformer, PlanTensors, Simulator, SimulatorSettings
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class GTransformerSettings(SimulatorSettings):
 
 
 class GTransformer(Simulator):
-    Settings = GTransformerSettings
+    settings_class = GTransformerSettings
 
     def __init__(self, settings: GTransformerSettings, layout: Layout) -> None:
         super().__init__(settings, layout)
@@ -63,7 +63,7 @@ class GTransformer(Simulator):
         values = ((squares_btf + spread_btf) * observed_btf).sum() / observed_btf.sum().clamp_min(1)
         return self.outcome_loss(self.head(states_bth[:, -1]), targets_bk) + measured + values
 
-    def simulate(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Tensor:
+    def simulate(self, batch: Batch, decision_hours: float, plans: PlanTensors, rollouts: int) -> Tensor:
         """Its windows are fixed, so the operation stays where it was."""
         known = self.windows_known(decision_hours)
         steps = self.steps(batch).first(known)

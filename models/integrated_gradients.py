@@ -12,7 +12,7 @@ from periop.models.interface import Floats
 from periop.models.token_transformer import TokenTransformer
 
 STEPS = 32
-TOKENS_AT_ONCE = 8192
+TOKENS_PER_BATCH = 8192
 
 
 def integrated_gradients(
@@ -27,7 +27,7 @@ def integrated_gradients(
     change_tw = embedded_tw.clone()
     change_tw[-1] = 0
     gradient_tw = torch.zeros_like(embedded_tw)
-    for share_s, weight_s in path.split(max(TOKENS_AT_ONCE // len(tokens_t), 1), dim=1):
+    for share_s, weight_s in path.split(max(TOKENS_PER_BATCH // len(tokens_t), 1), dim=1):
         points_stw = (embedded_tw - (1 - share_s[:, None, None]) * change_tw).requires_grad_()
         positions_st = positions_t.expand(len(share_s), -1)
         margins_s = network.read(points_stw, positions_st, torch.ones_like(positions_st, dtype=torch.bool))[:, target]

@@ -73,7 +73,7 @@ class Model(Protocol):
 
 
 @runtime_checkable
-class Choosing(Protocol):
+class SelfTuning(Protocol):
     def choices(self) -> dict[str, Any]:
         """Settings that fix what `fit` chose, such as columns or rounds, so that a refit needs no validation."""
 

@@ -9,7 +9,7 @@ from periop.models.trajectory import TrajectoryNetwork, TrajectorySettings
 
 
 class Lstm(TrajectoryNetwork):
-    Settings = TrajectorySettings
+    settings_class = TrajectorySettings
 
     def __init__(self, settings: TrajectorySettings, layout: Layout) -> None:
         super().__init__(settings, layout)

@@ -33,7 +33,7 @@ class TrainingSettings:
 class Network(nn.Module):
     """`forward(batch)` returns margins, (samples, targets). Nothing in it or in a loss should wait for the device."""
 
-    Settings: ClassVar[type[TrainingSettings]] = TrainingSettings
+    settings_class: ClassVar[type[TrainingSettings]] = TrainingSettings
     is_days: Tensor
 
     def __init__(self, settings: Any, layout: Layout) -> None:

@@ -10,7 +10,7 @@ import xgboost
 
 from periop.models.interface import Arrays, Dataset, Floats, Layout, Runtime, State
 from periop.models.regression import balanced_weights, logistic, with_intercept
-from periop.models.selection import FoldFitter, Rows, forward_path, inner_folds, scores_of
+from periop.models.selection import FoldFitter, Indices, candidate_scores, forward_path, inner_folds
 from periop.models.trees import TreeSettings, average_gains, boosted, booster_state, restored_boosters
 
 
@@ -39,9 +39,9 @@ class Pop:
         table, known = train.arrays["table"], ~np.isnan(train.targets.T)
         tasks = [(table[rows], train.targets[rows, k], train.patients[rows]) for k, rows in enumerate(known)]
         self.selected = self.settings.selected or [self.select(*task) for task in tasks]
-        self.fit_selected([(self.narrowed(rows, k), outcomes) for k, (rows, outcomes, _) in enumerate(tasks)])
+        self.fit_selected([(self.selected_columns(rows, k), outcomes) for k, (rows, outcomes, _) in enumerate(tasks)])
 
-    def select(self, table: Floats, outcomes: Floats, patients: Rows) -> list[str]:
+    def select(self, table: Floats, outcomes: Floats, patients: Indices) -> list[str]:
         """The best model on the path. With too few events for inner folds, the base model."""
         base = [feature for feature in self.layout.encoding["base"] if feature in self.columns_of]
         candidates = [feature for feature in self.columns_of if feature not in base]
@@ -51,7 +51,7 @@ class Pop:
         if self.settings.shortlist and candidates:
             filled = _standardised(table)
             screens = [(self.logistic_fitter(filled, outcomes, *fold), outcomes[fold[1]]) for fold in folds]
-            ranking = np.argsort(-scores_of(screens, base, candidates), kind="stable")
+            ranking = np.argsort(-candidate_scores(screens, base, candidates), kind="stable")
             candidates = [candidates[rank] for rank in ranking[: self.settings.shortlist]]
         fitters = [(self.fitter(table, outcomes, *fold), outcomes[fold[1]]) for fold in folds]
         path = forward_path(fitters, base, candidates, self.settings.most_added or len(candidates))
@@ -63,10 +63,10 @@ class Pop:
     def columns(self, features: list[str]) -> list[int]:
         return [column for feature in features for column in self.columns_of[feature]]
 
-    def narrowed(self, table: Floats, target: int) -> Floats:
+    def selected_columns(self, table: Floats, target: int) -> Floats:
         return table[:, self.columns(self.selected[target])]
 
-    def logistic_fitter(self, table: Floats, outcomes: Floats, fitting: Rows, scored: Rows) -> FoldFitter:
+    def logistic_fitter(self, table: Floats, outcomes: Floats, fitting: Indices, scored: Indices) -> FoldFitter:
         answers, weights, penalty = outcomes[fitting], balanced_weights(outcomes[fitting]), self.settings.penalty
 
         def margins(chosen: list[str], candidates: list[str]) -> Sequence[Floats]:
@@ -82,7 +82,7 @@ class Pop:
 
         return margins
 
-    def fitter(self, table: Floats, outcomes: Floats, fitting: Rows, scored: Rows) -> FoldFitter:
+    def fitter(self, table: Floats, outcomes: Floats, fitting: Indices, scored: Indices) -> FoldFitter:
         raise NotImplementedError
 
     def fit_selected(self, tasks: list[tuple[Floats, Floats]]) -> None:
@@ -100,7 +100,7 @@ class PopLogistic(Pop):
         ]
 
     def predict(self, arrays: Arrays) -> Floats:
-        designs = (with_intercept(self.narrowed(arrays["table"], k)) for k in range(len(self.selected)))
+        designs = (with_intercept(self.selected_columns(arrays["table"], k)) for k in range(len(self.selected)))
         return np.column_stack([design @ fitted for design, fitted in zip(designs, self.coefficients, strict=True)])
 
     def state(self) -> State:
@@ -111,7 +111,7 @@ class PopLogistic(Pop):
 
 
 class PopTrees(Pop):
-    def fitter(self, table: Floats, outcomes: Floats, fitting: Rows, scored: Rows) -> FoldFitter:
+    def fitter(self, table: Floats, outcomes: Floats, fitting: Indices, scored: Indices) -> FoldFitter:
         def margins_with(features: list[str]) -> Floats:
             narrow = table[:, self.columns(features)]
             return self._boosted(narrow[fitting], outcomes[fitting]).inplace_predict(
@@ -128,13 +128,13 @@ class PopTrees(Pop):
         self.boosters = [self._boosted(*task) for task in tasks]
 
     def predict(self, arrays: Arrays) -> Floats:
-        tables = (self.narrowed(arrays["table"], k) for k in range(len(self.selected)))
+        tables = (self.selected_columns(arrays["table"], k) for k in range(len(self.selected)))
         pairs = zip(self.boosters, tables, strict=True)
         return np.column_stack([booster.inplace_predict(table, predict_type="margin") for booster, table in pairs])
 
     def contributions(self, arrays: Arrays, target: int) -> Floats:
         """As `Trees.contributions`. A column that was not selected contributes nothing."""
-        rows = xgboost.DMatrix(self.narrowed(arrays["table"], target))
+        rows = xgboost.DMatrix(self.selected_columns(arrays["table"], target))
         values = np.zeros((rows.num_row(), arrays["table"].shape[1] + 1), np.float32)
         values[:, [*self.columns(self.selected[target]), -1]] = self.boosters[target].predict(rows, pred_contribs=True)
         return values

@@ -36,7 +36,7 @@ def mean_loss(targets: Floats, margins: Floats, is_days: Sequence[bool]) -> floa
     return float(losses[known].mean()) if known.any() else float("nan")
 
 
-def merit(targets: Floats, margins: Floats, is_days: Sequence[bool], criterion: str) -> float:
+def validation_score(targets: Floats, margins: Floats, is_days: Sequence[bool], criterion: str) -> float:
     """Higher is better. `auroc` gives way to `loss` where no target has both outcomes."""
     if criterion == "auroc" and not np.isnan(score := mean_auroc(targets, margins, is_days)):
         return score

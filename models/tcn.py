@@ -30,17 +30,17 @@ class ResidualBlock(nn.Module):
 class Tcn(TrajectoryNetwork):
     """It has at least `layers` blocks, and as many more as it takes for the last window to see the first."""
 
-    Settings = TrajectorySettings
+    settings_class = TrajectorySettings
 
     def __init__(self, settings: TrajectorySettings, layout: Layout) -> None:
         super().__init__(settings, layout)
         self.static = nn.Linear(self.static_width, settings.width)
         self.blocks = nn.Sequential()
-        inputs, reach = self.step_width + settings.width, 1
-        while len(self.blocks) < settings.layers or reach < self.windows:
+        inputs, receptive_field = self.step_width + settings.width, 1
+        while len(self.blocks) < settings.layers or receptive_field < self.windows:
             dilation = 2 ** len(self.blocks)
             self.blocks.append(ResidualBlock(inputs, settings.width, dilation, settings.dropout))
-            inputs, reach = settings.width, reach + 2 * (KERNEL - 1) * dilation
+            inputs, receptive_field = settings.width, receptive_field + 2 * (KERNEL - 1) * dilation
         self.head = self.outcome_head(settings.width)
 
     def forward(self, batch: Batch) -> Tensor:

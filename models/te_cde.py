@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from periop.models.interface import Layout
 from periop.models.network import Batch
-from periop.models.trajectory import Plans, Simulator, SimulatorSettings, Steps, mlp
+from periop.models.trajectory import PlanTensors, Simulator, SimulatorSettings, Steps, mlp
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Cde(nn.Module):
 
 
 class TeCde(Simulator):
-    Settings = TeCdeSettings
+    settings_class = TeCdeSettings
 
     def __init__(self, settings: TeCdeSettings, layout: Layout) -> None:
         super().__init__(settings, layout)
@@ -90,7 +90,7 @@ class TeCde(Simulator):
         foretold_bta = self.adversary(reversed_bth[:, :-1])
         return outcomes + functional.binary_cross_entropy_with_logits(foretold_bta, steps.actions_bta[:, 1:])
 
-    def simulate(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Tensor:
+    def simulate(self, batch: Batch, decision_hours: float, plans: PlanTensors, rollouts: int) -> Tensor:
         """The path is deterministic. Rollouts differ by Monte Carlo dropout."""
         known = self.windows_known(decision_hours)
         state_bh = self.encode(self.steps(batch).first(known))[:, -1]

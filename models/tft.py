@@ -48,7 +48,7 @@ class GatedResidual(nn.Module):
         return self.gate(self.second(functional.elu(hidden)), self.skip(inputs))
 
 
-class EachLinear(nn.Module):
+class PerVariableLinear(nn.Module):
     """A linear layer for each variable, as one batched product. Samples lie along the last axis, which is fastest."""
 
     def __init__(self, variables: int, inputs: int, outputs: int) -> None:
@@ -67,9 +67,12 @@ class VariableSelection(nn.Module):
     def __init__(self, variables: int, parts: int, settings: TftSettings, with_context: bool = False) -> None:
         super().__init__()
         each, width = settings.variable_width, settings.width
-        self.embed = EachLinear(variables, parts, each)
+        self.embed = PerVariableLinear(variables, parts, each)
         self.transform = nn.Sequential(
-            EachLinear(variables, each, each), nn.ELU(), EachLinear(variables, each, 2 * each), nn.GLU(dim=1)
+            PerVariableLinear(variables, each, each),
+            nn.ELU(),
+            PerVariableLinear(variables, each, 2 * each),
+            nn.GLU(dim=1),
         )
         self.select = GatedResidual(variables * each, width, variables, settings.dropout, with_context)
         self.widen = nn.Parameter(torch.randn(variables * each, width))
@@ -99,7 +102,7 @@ class InterpretableAttention(nn.Module):
 
 
 class Tft(TrajectoryNetwork):
-    Settings = TftSettings
+    settings_class = TftSettings
 
     def __init__(self, settings: TftSettings, layout: Layout) -> None:
         super().__init__(settings, layout)

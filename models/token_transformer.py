@@ -12,7 +12,7 @@ from torch.nn import functional
 from periop.models.interface import Layout
 from periop.models.network import Batch, Network, TrainingSettings
 
-SLOWEST_PERIOD = 10_000
+MAX_PERIOD = 10_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class TokenTransformerSettings(TrainingSettings):
 
 class TokenTransformer(Network):
     # b: samples, t: tokens (right-padded), q: the tokens whose output is needed, w: width, k: targets.
-    Settings = TokenTransformerSettings
+    settings_class = TokenTransformerSettings
     frequencies: Tensor
 
     def __init__(self, settings: TokenTransformerSettings, layout: Layout) -> None:
@@ -35,8 +35,8 @@ class TokenTransformer(Network):
         with torch.no_grad():
             self.embedding.weight.mul_(0.4 / math.sqrt(settings.width))  # as read, a little weaker than the sinusoids
         exponents = torch.arange(0, settings.width, 2) / settings.width
-        self.register_buffer("frequencies", torch.exp(-math.log(SLOWEST_PERIOD) * exponents), persistent=False)
-        self.blocks = nn.ModuleList(Block(settings) for _ in range(settings.layers))
+        self.register_buffer("frequencies", torch.exp(-math.log(MAX_PERIOD) * exponents), persistent=False)
+        self.blocks = nn.ModuleList(TransformerBlock(settings) for _ in range(settings.layers))
         self.norm = nn.LayerNorm(settings.width)
         self.head = self.outcome_head(settings.width)
 
@@ -54,7 +54,7 @@ class TokenTransformer(Network):
         return self.head(self.norm(top(last_bw[:, None], states_btw, mask_bt)[:, 0]))
 
 
-class Block(nn.Module):
+class TransformerBlock(nn.Module):
     def __init__(self, settings: TokenTransformerSettings) -> None:
         super().__init__()
         width = settings.width

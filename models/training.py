@@ -11,17 +11,17 @@ import torch
 from torch import Tensor
 
 from periop.models.batches import Batches
-from periop.models.checkpoint import Progress, weights_of
+from periop.models.checkpoint import TrainingState, weights_of
 from periop.models.interface import Arrays, Dataset, Floats, Layout, Runtime, State
 from periop.models.network import Batch, Network
-from periop.models.scoring import merit
+from periop.models.scoring import validation_score
 
 CHECKPOINT_SECONDS = 10.0  # epochs shorter than this are not each written to disk
 
 
 class NeuralModel:
     def __init__(self, architecture: type[Network], settings: dict[str, Any], layout: Layout, runtime: Runtime) -> None:
-        self.settings = architecture.Settings(**settings)
+        self.settings = architecture.settings_class(**settings)
         self.layout = layout
         self.runtime = runtime
         self.on_cuda = runtime.device.startswith("cuda")
@@ -35,9 +35,9 @@ class NeuralModel:
         batches, held_out = self.batches(train.arrays), self.batches(validation.arrays)
         targets = torch.tensor(train.targets, dtype=torch.float32, device=self.runtime.device)
         optimiser = self.optimiser()
-        progress = Progress(weights_of(self.network))
+        progress = TrainingState(weights_of(self.network))
         if checkpoint and checkpoint.exists():
-            progress = Progress.resume(checkpoint, self.network, optimiser)
+            progress = TrainingState.resume(checkpoint, self.network, optimiser)
         saved_at = time.monotonic()
         while not self._is_finished(progress):
             epoch = progress.epochs_done - settings.pretraining_epochs  # negative while pretraining
@@ -47,11 +47,11 @@ class NeuralModel:
             with self._seeded(progress.epochs_done) as random:
                 steps = zip(self._learning_rates(epoch, len(batches)), batches.shuffled(random), strict=True)
                 self.run_epoch(optimiser, steps, targets if epoch >= 0 else None)
-            score = self._merit(held_out, validation) if epoch >= 0 else math.nan
+            score = self._validation_score(held_out, validation) if epoch >= 0 else math.nan
             # Until an epoch has a score, the latest is the best: a diverged run must not pass for an untrained one.
-            if score > progress.best_merit or progress.best_merit == -math.inf:
+            if score > progress.best_score or progress.best_score == -math.inf:
                 progress.best_weights, progress.best_epoch = weights_of(self.network), progress.epochs_done
-                progress.best_merit = progress.best_merit if math.isnan(score) else score
+                progress.best_score = progress.best_score if math.isnan(score) else score
             if checkpoint and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 progress.save(checkpoint, self.network, optimiser)
                 saved_at = time.monotonic()
@@ -97,7 +97,7 @@ class NeuralModel:
             optimiser.step()
         self.network.eval()
 
-    def _is_finished(self, progress: Progress) -> bool:
+    def _is_finished(self, progress: TrainingState) -> bool:
         stale = progress.epochs_done - progress.best_epoch >= self.settings.patience
         last = self.settings.chosen_epochs or self.settings.pretraining_epochs + self.settings.epochs
         return stale or progress.epochs_done >= last
@@ -108,11 +108,11 @@ class NeuralModel:
         done = (epoch + np.arange(steps) / steps) / self.settings.epochs
         return (self.settings.learning_rate * (1 + np.cos(np.pi * done)) / 2).tolist()
 
-    def _merit(self, batches: Batches, validation: Dataset) -> float:
+    def _validation_score(self, batches: Batches, validation: Dataset) -> float:
         margins = self._margins(batches)
         if not np.isfinite(margins).all():
             return -math.inf
-        return merit(validation.targets, margins, self.layout.is_days, self.settings.stop_on)
+        return validation_score(validation.targets, margins, self.layout.is_days, self.settings.stop_on)
 
     @torch.no_grad()
     def _margins(self, batches: Batches) -> Floats:

@@ -31,7 +31,7 @@ class Steps(NamedTuple):
         return torch.cat([self.values_btf, self.observed_btf, self.actions_bta, age_bt1], dim=-1)
 
 
-class Plans(NamedTuple):
+class PlanTensors(NamedTuple):
     """Each plan takes its actions at the decision time, and no other until the operation."""
 
     actions_pa: Tensor
@@ -76,7 +76,7 @@ class TrajectoryNetwork(Network):
 class Simulator(TrajectoryNetwork):
     """A network that can also predict from a decision time, under a plan."""
 
-    def simulate(self, batch: Batch, decision_hours: float, plans: Plans, rollouts: int) -> Tensor:
+    def simulate(self, batch: Batch, decision_hours: float, plans: PlanTensors, rollouts: int) -> Tensor:
         """Margins, (b, p, r, k), from the windows that end by the decision time alone.
 
         A rollout's random draws are the same for every sample and plan: its differences between plans are effects
@@ -96,7 +96,7 @@ class Simulator(TrajectoryNetwork):
         """The length of each window after the first `known`."""
         return -self.window_ends_t[known - 1 :].diff() / 24
 
-    def planned_days(self, known: int, plans: Plans) -> Tensor:
+    def planned_days(self, known: int, plans: PlanTensors) -> Tensor:
         """(p, t): the same windows, stretched to end at each plan's operation."""
         return self.days_after(known) * plans.hours_p[:, None] / self.window_ends[known - 1]
 

@@ -18,7 +18,7 @@ class TransformerSettings(TrajectorySettings):
 
 
 class Transformer(TrajectoryNetwork):
-    Settings = TransformerSettings
+    settings_class = TransformerSettings
     positions_th: Tensor
 
     def __init__(self, settings: TransformerSettings, layout: Layout) -> None:

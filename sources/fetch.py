@@ -21,29 +21,29 @@ OnProgress = Callable[[str, int, int, int, int], None]
 
 
 @dataclass(frozen=True)
-class OpenSet:
+class OpenDataset:
     source: Source
     path: str  # below PhysioNet's files/
     licence: str
 
 
-OPEN_SETS = {
-    "vitaldb": OpenSet("vitaldb", "vitaldb/1.0.0", "CC BY 4.0"),
-    "mimic-demo": OpenSet("mimic", "mimic-iv-demo/2.2", "ODbL 1.0"),
-    "eicu-demo": OpenSet("eicu", "eicu-crd-demo/2.0.1", "ODbL 1.0"),
+OPEN_DATASETS = {
+    "vitaldb": OpenDataset("vitaldb", "vitaldb/1.0.0", "CC BY 4.0"),
+    "mimic-demo": OpenDataset("mimic", "mimic-iv-demo/2.2", "ODbL 1.0"),
+    "eicu-demo": OpenDataset("eicu", "eicu-crd-demo/2.0.1", "ODbL 1.0"),
 }
-CREDENTIALED_SETS = {"mimic": "mimiciv/3.1", "mimic-iv": "mimiciv/3.1", "eicu": "eicu-crd/2.0"}
+CREDENTIALED_DATASETS = {"mimic": "mimiciv/3.1", "mimic-iv": "mimiciv/3.1", "eicu": "eicu-crd/2.0"}
 
 
 @dataclass
-class Fetched:
+class DownloadCounts:
     downloaded: int = 0
     already_there: int = 0
     bytes: int = 0
 
 
-def open_set(name: str) -> OpenSet:
-    if path := CREDENTIALED_SETS.get(name.lower()):
+def open_dataset(name: str) -> OpenDataset:
+    if path := CREDENTIALED_DATASETS.get(name.lower()):
         source = name.lower().removesuffix("-iv")
         raise PeriopError(
             f"{name} is for credentialed PhysioNet users, so periop does not download it. Become credentialed, take "
@@ -52,18 +52,20 @@ def open_set(name: str) -> OpenSet:
             f"  periop build --{source} physionet.org/files/{path}\n"
             f"To try periop meanwhile: periop fetch {source}-demo DIR"
         )
-    if name.lower() not in OPEN_SETS:
-        raise PeriopError(f"There is no data set {name!r}. Choose one of {', '.join(OPEN_SETS)}.")
-    return OPEN_SETS[name.lower()]
+    if name.lower() not in OPEN_DATASETS:
+        raise PeriopError(f"There is no data set {name!r}. Choose one of {', '.join(OPEN_DATASETS)}.")
+    return OPEN_DATASETS[name.lower()]
 
 
-def fetch_set(data_set: OpenSet, folder: Path, server: str, recordings: bool, progress: OnProgress) -> Fetched:
+def fetch_dataset(
+    dataset: OpenDataset, folder: Path, server: str, recordings: bool, progress: OnProgress
+) -> DownloadCounts:
     """Download every file that the set's checksum list names, apart from what periop does not read."""
-    if recordings and data_set.source != "vitaldb":
+    if recordings and dataset.source != "vitaldb":
         raise PeriopError("Only vitaldb has recordings. Leave out --recordings.")
-    fetched = Fetched()
+    fetched = DownloadCounts()
     with HttpClient(server) as client:
-        address = f"{client.server}/{data_set.path}"
+        address = f"{client.server}/{dataset.path}"
         listing = _download_checksums(client, f"{address}/{CHECKSUMS}")
         checksums = {name: digest for name, digest in _parse(listing, address) if _is_wanted(name, recordings)}
         _prepare(folder)

@@ -13,7 +13,7 @@ from periop.benchmarks.statistics.bootstrap import (
     Draws,
     Floats,
     Resamples,
-    Statistic,
+    WeightedStatistic,
     defined_mean,
     intervals,
     joined,
@@ -64,7 +64,7 @@ def over_draws(scored: ScoredSet, forecast: Forecast) -> Measured:
     return Measured({name: np.append(defined_mean(values), values) for name, values in by_run.items()}, by_run)
 
 
-def statistic_of(scored: ScoredSet, run: Run) -> Statistic:
+def statistic_of(scored: ScoredSet, run: Run) -> WeightedStatistic:
     outcome, predicted = scored.outcome[run.rows], run.prediction
     if scored.kind == "days":
         return metrics.error_in_days(outcome, predicted)
@@ -82,7 +82,7 @@ def statistic_of(scored: ScoredSet, run: Run) -> Statistic:
     return together(*parts)
 
 
-def suffixed(statistic: Statistic, suffix: str) -> Statistic:
+def suffixed(statistic: WeightedStatistic, suffix: str) -> WeightedStatistic:
     def renamed(weights: Floats) -> Draws:
         return {name + suffix: value for name, value in statistic(weights).items()}
 

@@ -30,7 +30,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """`x_low` and `x_high` are shown as the interval of `x`; plain `low` and `high` belong to the column before."""
 
     name: str  # of its file
@@ -83,7 +83,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Group:
+class BlockGroup:
     """A `section` has a heading, a `fold` opens on a click, `tabs` show one group at a time, `figures` form a grid."""
 
     layout: Literal["section", "fold", "tabs", "figures"]
@@ -97,15 +97,15 @@ class Group:
     def __bool__(self) -> bool:
         return any(self)
 
-    def exports(self) -> Iterator[Table | Figure]:
+    def exports(self) -> Iterator[ReportTable | Figure]:
         for block in self:
-            if isinstance(block, Group):
+            if isinstance(block, BlockGroup):
                 yield from block.exports()
             elif not isinstance(block, str):
                 yield block
 
 
-Block = Table | Figure | Group | str
+Block = ReportTable | Figure | BlockGroup | str
 
 
 def heading(column: str) -> str:

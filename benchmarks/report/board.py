@@ -1,4 +1,4 @@
-"""A board is one label in one design: the only scope in which models are ranked against each other."""
+"""A leaderboard is one label in one design: the only scope in which models are ranked against each other."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ PAPERS_MODELS = ("seq_transformer", "dpwm", "pop_xgboost")
 
 
 @dataclass(frozen=True)
-class Board:
+class Leaderboard:
     chapter: Chapter
     label: str
     design: str
@@ -51,7 +51,7 @@ class Board:
         return sorted(set(self.scores.filter(profile=USER_PROFILE)["model"]))
 
     @cached_property
-    def in_focus(self) -> list[str]:
+    def highlighted(self) -> list[str]:
         """The models that get a closer look: the user's and the paper's own, or else the best."""
         return [*self.users, *(model for model in self.models if model in PAPERS_MODELS)] or self.models[:1]
 
@@ -74,7 +74,7 @@ class Board:
         return f"{self.label}-{self.design}-{subject}"
 
 
-def widened(rows: pl.DataFrame, key: list[str]) -> pl.DataFrame:
+def pivot_metrics(rows: pl.DataFrame, key: list[str]) -> pl.DataFrame:
     """One row for each key, with each metric's value, low and high."""
     wide = rows.select(key).unique(maintain_order=True)
     for (metric,), part in rows.partition_by("metric", as_dict=True).items():

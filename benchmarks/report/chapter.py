@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.evaluate import evaluated
-from periop.benchmarks.report.blocks import Table
+from periop.benchmarks.report.blocks import ReportTable
 from periop.files import read_yaml
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
@@ -62,8 +62,8 @@ class Chapter:
 
     def table(
         self, name: str, title: str, data: pl.DataFrame, caption: str = "", hidden: tuple[str, ...] = ()
-    ) -> Table:
+    ) -> ReportTable:
         manifest = self.release.manifest
         stamp = {key: pl.lit(getattr(manifest, key)) for key in ("cohort", "version", "protocol", "synthetic")}
         stamped = data.with_columns(**{key: value for key, value in stamp.items() if key not in data.columns})
-        return Table(name, title, stamped, caption, hidden, self.marks(data))
+        return ReportTable(name, title, stamped, caption, hidden, self.marks(data))

@@ -13,14 +13,14 @@ from periop.benchmarks.report.svg import (
     PAPERS,
     RULE,
     Canvas,
-    Scale,
+    LinearScale,
     round_range,
     text_width,
     wrapped,
 )
 
 WIDTH, HEIGHT = 380, 240  # the height is that of the plot alone
-SMALLEST_ROW = 16
+MIN_ROW_HEIGHT = 16
 
 
 class Series(NamedTuple):
@@ -47,37 +47,37 @@ class Estimate(NamedTuple):
     colour: str = ACCENT
 
 
-def line_chart(title: str, series: list[Series], across: Axis, up: Axis, footer: str) -> str:
+def line_chart(title: str, series: list[Series], x_axis: Axis, y_axis: Axis, footer: str) -> str:
     canvas = Canvas(WIDTH, title)
-    x = Scale(across.low, across.high, 56, WIDTH - 16)
-    y = Scale(up.low, up.high, canvas.top + HEIGHT, canvas.top)
+    x = LinearScale(x_axis.low, x_axis.high, 56, WIDTH - 16)
+    y = LinearScale(y_axis.low, y_axis.high, canvas.top + HEIGHT, canvas.top)
     for tick in y.ticks():
         canvas.line([(x.start, y(tick)), (x.end, y(tick))], RULE)
         canvas.text(x.start - 6, y(tick) + 4, f"{tick:g}", "end", fill=MUTED, font_size=11)
-    canvas.text(0, 0, up.title, "middle", transform=f"translate(16 {(y.start + y.end) / 2}) rotate(-90)")
-    below = canvas.x_axis(x, y.end, y.start, across.title)
+    canvas.text(0, 0, y_axis.title, "middle", transform=f"translate(16 {(y.start + y.end) / 2}) rotate(-90)")
+    below = canvas.x_axis(x, y.end, y.start, x_axis.title)
     for line in reversed(series):
         if line.band:
             outline = " ".join(f"{x(a):.1f},{y(b):.1f}" for a, b in line.band)
             canvas.add("polygon", points=outline, fill=line.colour, opacity=0.1)
-        for stretch in stretches_above(line.points, up.low):
-            canvas.line([(x(a), y(b)) for a, b in stretch], line.colour, 1.1 if line.dashed else 1.7, line.dashed)
+        for segment in segments_above(line.points, y_axis.low):
+            canvas.line([(x(a), y(b)) for a, b in segment], line.colour, 1.1 if line.dashed else 1.7, line.dashed)
         for a, b in line.points if line.dotted else ():
             canvas.add("circle", cx=x(a), cy=y(b), r=2.3, fill=line.colour)
     return canvas.finish(legend(canvas, series, below), footer)
 
 
-def stretches_above(points: Sequence[tuple[float, float]], floor: float) -> list[list[tuple[float, float]]]:
+def segments_above(points: Sequence[tuple[float, float]], floor: float) -> list[list[tuple[float, float]]]:
     """The parts of a line at or above `floor`, each cut where the line crosses it."""
-    stretches: list[list[tuple[float, float]]] = [[]]
+    segments: list[list[tuple[float, float]]] = [[]]
     for (x0, y0), (x1, y1) in zip([points[0], *points], points, strict=False):
         if (y0 < floor) != (y1 < floor):
-            stretches[-1].append((x0 + (x1 - x0) * (floor - y0) / (y1 - y0), floor))
+            segments[-1].append((x0 + (x1 - x0) * (floor - y0) / (y1 - y0), floor))
         if y1 >= floor:
-            stretches[-1].append((x1, y1))
-        elif stretches[-1]:
-            stretches.append([])
-    return [stretch for stretch in stretches if stretch]
+            segments[-1].append((x1, y1))
+        elif segments[-1]:
+            segments.append([])
+    return [segment for segment in segments if segment]
 
 
 def legend(canvas: Canvas, series: list[Series], y: float) -> float:
@@ -92,11 +92,13 @@ def legend(canvas: Canvas, series: list[Series], y: float) -> float:
     return y + LINE
 
 
-def named_rows(canvas: Canvas, names: list[str], span: tuple[float, float], axis: str) -> tuple[Scale, Scale, float]:
+def named_rows(
+    canvas: Canvas, names: list[str], span: tuple[float, float], axis: str
+) -> tuple[LinearScale, LinearScale, float]:
     """Names down the left and an axis below. Returns the scales of values and of rows, and where the axis ends."""
     names = [name if len(name) <= 32 else name[:31] + "…" for name in names]
-    x = Scale(*span, max(text_width(name, 11) for name in names) + 20, canvas.width - 16)
-    y = Scale(-0.5, len(names) - 0.5, canvas.top, canvas.top + max(HEIGHT, SMALLEST_ROW * len(names)))
+    x = LinearScale(*span, max(text_width(name, 11) for name in names) + 20, canvas.width - 16)
+    y = LinearScale(-0.5, len(names) - 0.5, canvas.top, canvas.top + max(HEIGHT, MIN_ROW_HEIGHT * len(names)))
     below = canvas.x_axis(x, y.start, y.end, axis)
     for row, name in enumerate(names):
         canvas.text(x.start - 8, y(row) + 4, name, "end", font_size=11)

@@ -5,19 +5,19 @@ from itertools import cycle
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.report.blocks import Figure, Group, Table
+from periop.benchmarks.report.blocks import BlockGroup, Figure, ReportTable
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.charts import Axis, Series, flow_chart, line_chart
 from periop.benchmarks.report.svg import PALETTE, round_range
 from periop.benchmarks.report.table_one import with_features
 from periop.benchmarks.statistics.curves import SMALLEST_GROUP, kaplan_meier
 
-LONGEST_CURVE_DAYS = 30
+MAX_CURVE_DAYS = 30
 
 Point = tuple[float, float, float]  # day, share free of the outcome, number at risk
 
 
-def cohort_section(chapter: Chapter) -> Group:
+def cohort_section(chapter: Chapter) -> BlockGroup:
     manifest = chapter.release.manifest
     tables = [
         chapter.table(
@@ -30,14 +30,14 @@ def cohort_section(chapter: Chapter) -> Group:
     ]
     tables = [with_features(table, chapter.release) if table.name == "table_1" else table for table in tables]
     curves = [stratified_figure(chapter, table) for table in tables if table and "at_risk" in table.data.columns]
-    figures = Group("figures", "", [attrition_figure(chapter), survival_figure(chapter), *curves])
+    figures = BlockGroup("figures", "", [attrition_figure(chapter), survival_figure(chapter), *curves])
     limits = [*manifest.spec.biases, *manifest.spec.later_eligibility, *manifest.summary.notes, *manifest.input_notes]
     folds = [
-        *(Group("fold", table.title, [table]) for table in tables),
-        Group("fold", "Attrition and counts", [attrition_table(chapter), paper_counts(chapter)]),
-        Group("fold", "Known limits", limits),
+        *(BlockGroup("fold", table.title, [table]) for table in tables),
+        BlockGroup("fold", "Attrition and counts", [attrition_table(chapter), paper_counts(chapter)]),
+        BlockGroup("fold", "Known limits", limits),
     ]
-    return Group("section", "Cohort", [figures, label_table(chapter), *folds])
+    return BlockGroup("section", "Cohort", [figures, label_table(chapter), *folds])
 
 
 def attrition_figure(chapter: Chapter) -> Figure:
@@ -52,19 +52,19 @@ def attrition_figure(chapter: Chapter) -> Figure:
     return Figure("attrition", "Attrition", flow_chart("Attrition", steps, chapter.footer()))
 
 
-def attrition_table(chapter: Chapter) -> Table:
+def attrition_table(chapter: Chapter) -> ReportTable:
     steps = [step.model_dump() for step in chapter.release.manifest.summary.attrition]
     return chapter.table("attrition", "Attrition", pl.DataFrame(steps))
 
 
-def paper_counts(chapter: Chapter) -> Table:
+def paper_counts(chapter: Chapter) -> ReportTable:
     manifest = chapter.release.manifest
     rows = [(name, manifest.summary.counts.get(name), count) for name, count in manifest.spec.paper_counts.items()]
     data = pl.DataFrame(rows, {"count": str, "here": int, "paper": int}, orient="row")
     return chapter.table("paper_counts", "Counts beside the paper's", data, "The paper counted its own data.")
 
 
-def label_table(chapter: Chapter) -> Table:
+def label_table(chapter: Chapter) -> ReportTable:
     manifest, samples = chapter.release.manifest, chapter.release.all.samples
     rows: list[dict[str, object]] = []
     for label, kind in manifest.labels.items():
@@ -84,7 +84,7 @@ def survival_figure(chapter: Chapter) -> Figure | None:
     release = chapter.release
     if release.manifest.spec.role == "descriptive":
         return None
-    lines, days = {}, np.arange(LONGEST_CURVE_DAYS + 1.0)
+    lines, days = {}, np.arange(MAX_CURVE_DAYS + 1.0)
     for label in [label for label, kind in release.manifest.labels.items() if kind == "binary"]:
         is_event = (pl.col(f"label_{label}") == 1).fill_null(False)
         end = pl.when(is_event).then("onset").otherwise("follow_up_end")
@@ -96,7 +96,7 @@ def survival_figure(chapter: Chapter) -> Figure | None:
     return survival_chart(chapter, "survival", "Kaplan-Meier survival from the prediction time", lines)
 
 
-def stratified_figure(chapter: Chapter, table: Table) -> Figure | None:
+def stratified_figure(chapter: Chapter, table: ReportTable) -> Figure | None:
     """The cohort's own Kaplan-Meier table, drawn."""
     groups = table.data.partition_by("group", as_dict=True)
     lines = {str(group): rows["day", "value", "at_risk"].rows() for (group,), rows in groups.items()}

@@ -2,32 +2,34 @@
 
 import polars as pl
 
-from periop.benchmarks.report.blocks import Table
-from periop.benchmarks.report.board import Board, widened
+from periop.benchmarks.report.blocks import ReportTable
+from periop.benchmarks.report.board import Leaderboard, pivot_metrics
 
 KEY = ["model", "baseline", "label", "design", "profile", "baseline_profile"]
 SCOPE = ("label", "design", "profile", "baseline_profile")
 
 
-def in_focus(board: Board, table: str) -> pl.DataFrame:
-    return board.rows(table).filter(pl.col("model").is_in(board.in_focus))
+def highlighted(board: Leaderboard, table: str) -> pl.DataFrame:
+    return board.rows(table).filter(pl.col("model").is_in(board.highlighted))
 
 
-def comparison_tables(board: Board) -> list[Table]:
+def comparison_tables(board: Leaderboard) -> list[ReportTable]:
     rank = {model: place for place, model in enumerate(board.models)}
-    rows = in_focus(board, "comparisons").sort(pl.col("model", "baseline").replace_strict(rank), maintain_order=True)
+    rows = highlighted(board, "comparisons").sort(pl.col("model", "baseline").replace_strict(rank), maintain_order=True)
     is_corrected = pl.col("test") == "nadeau_bengio"
     return [corrected(board, rows.filter(is_corrected)), paired(board, rows.filter(~is_corrected))]
 
 
-def paired(board: Board, rows: pl.DataFrame) -> Table:
+def paired(board: Leaderboard, rows: pl.DataFrame) -> ReportTable:
     differences = pl.col("metric").replace(
         {name: f"difference_{name}" for name in ("auroc", "auprc", "brier", "mae", "rmse")}
     )
     is_lead = pl.col("metric") == board.metric
     lead = rows.filter(is_lead).with_columns(differences)
-    data = widened(lead, KEY).join(lead.select("model", "baseline", "p", "p_holm"), on=KEY[:2], maintain_order="left")
-    rest = widened(rows.filter(~is_lead).with_columns(differences), KEY[:2])
+    data = pivot_metrics(lead, KEY).join(
+        lead.select("model", "baseline", "p", "p_holm"), on=KEY[:2], maintain_order="left"
+    )
+    rest = pivot_metrics(rows.filter(~is_lead).with_columns(differences), KEY[:2])
     test = "DeLong's test, clustered by patient" if board.metric == "auroc" else "the paired bootstrap"
     caption = "Model less baseline, on the same samples. "
     if board.design == "out_of_bag":
@@ -42,7 +44,7 @@ def paired(board: Board, rows: pl.DataFrame) -> Table:
     return board.chapter.table(board.file("comparisons"), "Against each baseline", data, caption, SCOPE)
 
 
-def corrected(board: Board, rows: pl.DataFrame) -> Table:
+def corrected(board: Leaderboard, rows: pl.DataFrame) -> ReportTable:
     data = rows.select(
         *KEY, pl.col("metric").str.to_uppercase(), pl.col("value").alias("difference"), "low", "high", "p", "p_holm"
     )
@@ -53,15 +55,15 @@ def corrected(board: Board, rows: pl.DataFrame) -> Table:
     return board.chapter.table(board.file("corrected_t_test"), "Corrected resampled t-test", data, caption, SCOPE)
 
 
-def subgroup_table(board: Board) -> Table:
+def subgroup_table(board: Leaderboard) -> ReportTable:
     caption = (
         "Observed and mean predicted risk, and AUROC with DeLong's 95% interval. Exploratory: nothing is adjusted."
     )
-    return board.chapter.table(board.file("subgroups"), "Subgroups", in_focus(board, "subgroups"), caption, SCOPE)
+    return board.chapter.table(board.file("subgroups"), "Subgroups", highlighted(board, "subgroups"), caption, SCOPE)
 
 
-def reclassification_table(board: Board) -> Table:
-    data = in_focus(board, "reclassification").with_columns(pl.col("n").round().cast(pl.Int64))
+def reclassification_table(board: Leaderboard) -> ReportTable:
+    data = highlighted(board, "reclassification").with_columns(pl.col("n").round().cast(pl.Int64))
     against = "a proxy for ASA class" if "asa_proxy" in data["against"] else "ASA class"
     caption = "High risk is 0.20 or more. Odds ratios are against those whom both call low. Counts are means over runs."
     title = f"Reclassification against {against}"

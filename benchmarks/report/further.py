@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS
-from periop.benchmarks.report.blocks import Block, Group, heading
-from periop.benchmarks.report.board import widened
+from periop.benchmarks.report.blocks import Block, BlockGroup, heading
+from periop.benchmarks.report.board import pivot_metrics
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.plots import importance_files
 from periop.releases.layout import prediction_files, releases_folder
@@ -15,7 +15,7 @@ from periop.releases.release import open_release
 
 # periop's ids and the three sources' own
 PATIENT_COLUMN = re.compile(r"(.*_|case|subject|patient\w*|uniquep)?id|prediction_time", re.IGNORECASE)
-MOST_ROWS_TOGETHER = 30
+MAX_ROWS_WITHOUT_TABS = 30
 TRANSFER = {  # each column's design and metric
     "source_icu_auroc": ("transfer_source", "auroc"),
     "external_auroc": ("external", "auroc"),
@@ -33,50 +33,52 @@ TRANSFER_CAPTION = (
 )
 
 
-def transfer_section(chapter: Chapter) -> Group:
+def transfer_section(chapter: Chapter) -> BlockGroup:
     scores = pl.concat([chapter.tables["designs"], *source_scores(chapter)])
     labels = [label for label, kind in chapter.release.manifest.labels.items() if kind == "binary"]
     transferred = scores.filter(design="external")["label"]
     tabs = [transfer_tab(chapter, scores.filter(label=label), label) for label in labels if label in transferred]
-    return Group("section", "Transfer and recalibration", [Group("tabs", "Label", tabs)])
+    return BlockGroup("section", "Transfer and recalibration", [BlockGroup("tabs", "Label", tabs)])
 
 
 def source_scores(chapter: Chapter) -> list[pl.DataFrame]:
-    """Each transferred model's scores at home, in the very release that it was trained on."""
-    parts, homes = [], {}
+    """Each transferred model's scores in the very release that it was trained on."""
+    parts, trained_in = [], {}
     for file in prediction_files(chapter.release, chapter.out):
         if trained_on := pl.read_parquet_metadata(file).get("trained_on"):
-            homes[file.stem] = releases_folder(chapter.out, trained_on)
-    for home in filter(Path.is_dir, sorted(set(homes.values()))):
-        scores = Chapter(open_release(home), chapter.out).tables["designs"].filter(design="transfer_source")
-        parts.append(scores.filter(pl.col("model").is_in([model for model in homes if homes[model] == home])))
+            trained_in[file.stem] = releases_folder(chapter.out, trained_on)
+    for folder in filter(Path.is_dir, sorted(set(trained_in.values()))):
+        scores = Chapter(open_release(folder), chapter.out).tables["designs"].filter(design="transfer_source")
+        parts.append(
+            scores.filter(pl.col("model").is_in([model for model in trained_in if trained_in[model] == folder]))
+        )
     return parts
 
 
-def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> Group:
+def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> BlockGroup:
     columns = pl.DataFrame(
         [(name, *pair) for name, pair in TRANSFER.items()], ["column", "design", "metric"], orient="row"
     )
     rows = columns.join(scores, on=["design", "metric"], maintain_order="left_right")
-    data = widened(rows.with_columns(metric="column"), ["model", "label", "profile"])
+    data = pivot_metrics(rows.with_columns(metric="column"), ["model", "label", "profile"])
     sets = rows.sort(pl.col("value").is_null(), maintain_order=True).unique("design", keep="first", maintain_order=True)
     sizes = [
         f"{heading(DESIGNS[design])}: {n:,} samples, {note if value is None else f'{events:,} events'}."
         for design, n, events, value, note in sets["design", "n", "events", "value", "note"].rows()
     ]
     if not rows["value"].count():
-        return Group("section", label, sizes)
+        return BlockGroup("section", label, sizes)
     title, caption = f"{label}: the same model at home and away", " ".join([TRANSFER_CAPTION, *sizes])
-    return Group("section", label, [chapter.table(f"{label}-transfer", title, data, caption, ("label",))])
+    return BlockGroup("section", label, [chapter.table(f"{label}-transfer", title, data, caption, ("label",))])
 
 
 def is_leak_cost(file: Path) -> bool:
     return file.stem.startswith("leak")
 
 
-def further_section(chapter: Chapter) -> Group:
+def further_section(chapter: Chapter) -> BlockGroup:
     files = [file for file in chapter.further_files if not is_leak_cost(file) and file not in importance_files(chapter)]
-    return Group("section", "Further results", [stored_table(chapter, file) for file in files])
+    return BlockGroup("section", "Further results", [stored_table(chapter, file) for file in files])
 
 
 def stored_table(chapter: Chapter, file: Path) -> Block:
@@ -85,10 +87,12 @@ def stored_table(chapter: Chapter, file: Path) -> Block:
     if any(map(PATIENT_COLUMN.fullmatch, data.columns)) or any(kind.is_nested() for kind in data.dtypes):
         return f"{file.name} is left out, as it may hold patient rows. The report takes flat tables of aggregates."
     name, title, caption = f"table-{file.stem}", metadata.get("title", heading(file.stem)), metadata.get("caption", "")
-    if "label" not in data.columns or data.height <= MOST_ROWS_TOGETHER:
-        return Group("fold", title, [chapter.table(name, title, data, caption)])
+    if "label" not in data.columns or data.height <= MAX_ROWS_WITHOUT_TABS:
+        return BlockGroup("fold", title, [chapter.table(name, title, data, caption)])
     tabs = [
-        Group("section", str(label), [chapter.table(f"{name}-{label}", f"{title}: {label}", rows, caption, ("label",))])
+        BlockGroup(
+            "section", str(label), [chapter.table(f"{name}-{label}", f"{title}: {label}", rows, caption, ("label",))]
+        )
         for (label,), rows in data.partition_by("label", as_dict=True).items()
     ]
-    return Group("fold", title, [Group("tabs", "Label", tabs)])
+    return BlockGroup("fold", title, [BlockGroup("tabs", "Label", tabs)])

@@ -4,11 +4,11 @@ import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS, HEADLINE_ORDER
 from periop.benchmarks.evaluation.measure import METRICS
-from periop.benchmarks.report.blocks import Block, Group, Table
-from periop.benchmarks.report.board import Board, widened
+from periop.benchmarks.report.blocks import Block, BlockGroup, ReportTable
+from periop.benchmarks.report.board import Leaderboard, pivot_metrics
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.comparisons import comparison_tables, reclassification_table, subgroup_table
-from periop.benchmarks.report.leakage import unlike_fits
+from periop.benchmarks.report.leakage import comparability_warnings
 from periop.benchmarks.report.plots import importance_figures, score_figures
 
 INTERVALS = {
@@ -18,10 +18,10 @@ INTERVALS = {
 RESAMPLED = "95% intervals from 1,000 resamples of patients."
 
 
-def results_section(chapter: Chapter) -> Group:
+def results_section(chapter: Chapter) -> BlockGroup:
     release, (source, figures) = chapter.release, chapter.paper
     caption = f"{source} periop measured none of these. Cohorts, labels and protocols differ from the ones here."
-    papers = Table(
+    papers = ReportTable(
         "papers_figures", "The paper's own figures", figures.with_columns(source=pl.lit(source)), caption, ("source",)
     )
     if chapter.tables["scores"].is_empty():
@@ -30,17 +30,17 @@ def results_section(chapter: Chapter) -> Group:
         blocks: list[Block] = ["This cohort is descriptive: no model is trained on it." if is_descriptive else remedy]
     else:
         labels = [label for label in release.manifest.labels if label in chapter.tables["scores"]["label"]]
-        tabs = Group("tabs", "Label", [label_tab(chapter, label) for label in labels])
-        blocks = [*unlike_fits(chapter), overview(chapter), tabs]
-    return Group("section", "Results", [*blocks, Group("fold", papers.title, [papers])])
+        tabs = BlockGroup("tabs", "Label", [label_tab(chapter, label) for label in labels])
+        blocks = [*comparability_warnings(chapter), overview(chapter), tabs]
+    return BlockGroup("section", "Results", [*blocks, BlockGroup("fold", papers.title, [papers])])
 
 
-def overview(chapter: Chapter) -> Table:
+def overview(chapter: Chapter) -> ReportTable:
     """One row for each label: its leading model in the design that leads."""
     rows = []
     for label, kind in chapter.release.manifest.labels.items():
         scores = chapter.tables["scores"].filter(label=label, metric=METRICS[kind][0])
-        if boards := Board.all_of(chapter, label):
+        if boards := Leaderboard.all_of(chapter, label):
             board = boards[0]
             best = {"model": board.models[0], "metric": board.metric}
             headline = scores.filter(design=board.design, **best)  # its note says why this design leads
@@ -55,19 +55,19 @@ def overview(chapter: Chapter) -> Table:
     return chapter.table("overview", "The leading model for each label", data, caption * (data["value"].count() > 0))
 
 
-def label_tab(chapter: Chapter, label: str) -> Group:
+def label_tab(chapter: Chapter, label: str) -> BlockGroup:
     description = chapter.release.manifest.spec.labels[label].description
-    parts = [board_blocks(board) for board in Board.all_of(chapter, label)]
+    parts = [board_blocks(board) for board in Leaderboard.all_of(chapter, label)]
     first = parts[0].blocks if parts else []
-    importance = Group("figures", "", importance_figures(chapter, label))
+    importance = BlockGroup("figures", "", importance_figures(chapter, label))
     blocks = [
         description,
         *unscored(chapter, label),
         *first,
-        Group("fold", "Feature importance", [importance]),
+        BlockGroup("fold", "Feature importance", [importance]),
         *parts[1:],
     ]
-    return Group("section", label, blocks)
+    return BlockGroup("section", label, blocks)
 
 
 def unscored(chapter: Chapter, label: str) -> list[str]:
@@ -82,21 +82,23 @@ def unscored(chapter: Chapter, label: str) -> list[str]:
     ]
 
 
-def board_blocks(board: Board) -> Group:
-    comparisons = Group("fold", "Paired comparisons", comparison_tables(board))
-    subgroups = Group("fold", "Subgroups and reclassification", [subgroup_table(board), reclassification_table(board)])
-    blocks: list[Block] = [leaderboard(board), Group("figures", "", score_figures(board)), comparisons, subgroups]
+def board_blocks(board: Leaderboard) -> BlockGroup:
+    comparisons = BlockGroup("fold", "Paired comparisons", comparison_tables(board))
+    subgroups = BlockGroup(
+        "fold", "Subgroups and reclassification", [subgroup_table(board), reclassification_table(board)]
+    )
+    blocks: list[Block] = [leaderboard(board), BlockGroup("figures", "", score_figures(board)), comparisons, subgroups]
     users = f", with {', '.join(board.users)}" if board.users else ""
-    return Group("fold", f"The same label on the {DESIGNS[board.design]}{users}", blocks)
+    return BlockGroup("fold", f"The same label on the {DESIGNS[board.design]}{users}", blocks)
 
 
-def leaderboard(board: Board) -> Table:
+def leaderboard(board: Leaderboard) -> ReportTable:
     lead = board.scores.filter(metric=board.metric).rename({"run_sd": "sd_over_runs"})
     scope = ("label", "design", "n", "events", "note")
     data = (
         pl.DataFrame({"model": board.models})
         .join(lead["model", "profile"], on="model", maintain_order="left")
-        .join(widened(board.scores, ["model"]), on="model", maintain_order="left")
+        .join(pivot_metrics(board.scores, ["model"]), on="model", maintain_order="left")
         .join(board.papers, on="model", how="left", maintain_order="left")
         .join(lead.select("model", "runs", "sd_over_runs", *scope), on="model", maintain_order="left")
     )
@@ -112,7 +114,7 @@ def leaderboard(board: Board) -> Table:
     return board.chapter.table(board.file("leaderboard"), title, data, " ".join(caption), hidden)
 
 
-def notes(board: Board) -> list[str]:
+def notes(board: Leaderboard) -> list[str]:
     """Each note once, with the models that it is about unless that is all of them."""
     rows = board.scores.select("model", pl.col("note").str.split("; ")).explode("note").drop_nulls()
     about = rows.group_by("note", maintain_order=True).agg(pl.col("model").unique(maintain_order=True))

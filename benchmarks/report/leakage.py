@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from periop.benchmarks.report.blocks import Block, Group
+from periop.benchmarks.report.blocks import Block, BlockGroup
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.further import is_leak_cost, stored_table
 from periop.leakage.result import CheckResult
@@ -14,7 +14,7 @@ FIT_COLUMNS = {"model": str, "profile": str, "trained_on": str, "tuning_trials":
 FIT_CAPTION = f"The result is that of {MODEL_CHECK}. periop cannot check a model that it did not train."
 
 
-def leakage_section(chapter: Chapter) -> Group:
+def leakage_section(chapter: Chapter) -> BlockGroup:
     manifest, fits = chapter.release.manifest, fit_rows(chapter)
     rows = [(check.name, verdict(chapter, check), check.summary) for check in manifest.checks]
     by_result = fits.group_by("result", maintain_order=True).agg(pl.col("model").str.join(", "))
@@ -22,10 +22,10 @@ def leakage_section(chapter: Chapter) -> Group:
     blocks: list[Block] = [
         *(f"As in the paper: {manifest.spec.paper[name].description}" for name in manifest.spec.differences),
         chapter.table("checks", "Checks", pl.DataFrame(rows, ["check", "result", "finding"], orient="row")),
-        Group("fold", "How each model was fitted", [chapter.table("fits", "Fits", fits, FIT_CAPTION)]),
+        BlockGroup("fold", "How each model was fitted", [chapter.table("fits", "Fits", fits, FIT_CAPTION)]),
         *(stored_table(chapter, file) for file in chapter.further_files if is_leak_cost(file)),
     ]
-    return Group("section", "Leakage", blocks)
+    return BlockGroup("section", "Leakage", blocks)
 
 
 def verdict(chapter: Chapter, check: CheckResult) -> str:
@@ -46,7 +46,7 @@ def fit_rows(chapter: Chapter) -> pl.DataFrame:
     return pl.from_dicts(rows, FIT_COLUMNS)
 
 
-def unlike_fits(chapter: Chapter) -> list[str]:
+def comparability_warnings(chapter: Chapter) -> list[str]:
     """Warnings for a leaderboard that separate runs have filled."""
     fits = fit_rows(chapter).drop_nulls("trained_on")
     warnings = {

@@ -6,15 +6,15 @@ import polars as pl
 
 from periop.benchmarks.evaluation.designs import TREAT_ALL
 from periop.benchmarks.report.blocks import Figure
-from periop.benchmarks.report.board import Board
+from periop.benchmarks.report.board import Leaderboard
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.charts import Axis, Estimate, Series, bar_chart, interval_chart, line_chart
 from periop.benchmarks.report.cohort import attrition_figure
 from periop.benchmarks.report.svg import PALETTE, round_range
 from periop.releases.release import Release
 
-MOST_CURVES = 5
-MOST_FEATURES = 12
+MAX_CURVES = 5
+MAX_FEATURES = 12
 CURVES = {  # title, x axis, y axis
     "roc": ("ROC curve", "False positive rate", "Sensitivity"),
     "precision_recall": ("Precision-recall curve", "Recall", "Precision"),
@@ -26,18 +26,18 @@ CURVES = {  # title, x axis, y axis
 def main_plots(release: Release, out: Path) -> dict[str, bytes]:
     """SVG by title: the attrition, each label's scores, and the curves of the first label that has any."""
     chapter = Chapter(release, out)
-    boards = [board for label in release.manifest.labels for board in Board.all_of(chapter, label)[:1]]
+    boards = [board for label in release.manifest.labels for board in Leaderboard.all_of(chapter, label)[:1]]
     curves = next(filter(None, map(curve_figures, boards)), [])
     figures = [*(interval_figure(board, board.metric) for board in boards), *curves, attrition_figure(chapter)]
     return {figure.title: figure.svg.encode() for figure in figures}
 
 
-def score_figures(board: Board) -> list[Figure]:
+def score_figures(board: Leaderboard) -> list[Figure]:
     metrics = ["mae", "rmse"] if board.metric == "mae" else ["auroc", "auprc"]
     return [*(interval_figure(board, metric) for metric in metrics), *curve_figures(board)]
 
 
-def interval_figure(board: Board, metric: str) -> Figure:
+def interval_figure(board: Leaderboard, metric: str) -> Figure:
     scores = {
         model: (value, low, high)
         for model, value, low, high in board.scores.filter(metric=metric)["model", "value", "low", "high"].rows()
@@ -50,8 +50,8 @@ def interval_figure(board: Board, metric: str) -> Figure:
     return Figure(board.file(metric), title, svg)
 
 
-def curve_figures(board: Board) -> list[Figure]:
-    models = list(dict.fromkeys([*board.in_focus, *board.models]))[:MOST_CURVES]
+def curve_figures(board: Leaderboard) -> list[Figure]:
+    models = list(dict.fromkeys([*board.highlighted, *board.models]))[:MAX_CURVES]
     lines: dict[str, dict[str, list[tuple[float, float]]]] = {}
     points = board.rows("curves").filter(pl.col("model").is_in([*models, TREAT_ALL]))
     for curve, model, x, y in points["curve", "model", "x", "y"].rows():
@@ -59,25 +59,27 @@ def curve_figures(board: Board) -> list[Figure]:
     return [curve_figure(board, curve, models, by_model) for curve, by_model in lines.items()]
 
 
-def curve_figure(board: Board, curve: str, models: list[str], lines: dict[str, list[tuple[float, float]]]) -> Figure:
+def curve_figure(
+    board: Leaderboard, curve: str, models: list[str], lines: dict[str, list[tuple[float, float]]]
+) -> Figure:
     name, x_title, y_title = CURVES[curve]
     series = [
         Series(model, lines[model], colour, dotted=curve == "calibration")
         for model, colour in zip(models, PALETTE, strict=False)
     ]
-    across, up = Axis(x_title), Axis(y_title)
+    x_axis, y_axis = Axis(x_title), Axis(y_title)
     if curve == "roc":
         series.append(Series("chance", [(0, 0), (1, 1)], dashed=True))
     elif curve == "calibration":
         _, top = round_range([0, *(value for line in lines.values() for point in line for value in point)])
-        across, up = Axis(x_title, 0, top), Axis(y_title, 0, top)
+        x_axis, y_axis = Axis(x_title, 0, top), Axis(y_title, 0, top)
         series.append(Series("ideal", [(0, 0), (top, top)], dashed=True))
     elif curve == "decision":
         _, top = round_range([0, 0.01, max(y for line in lines.values() for _, y in line)])
-        across, up = Axis(x_title, 0, 0.5), Axis(y_title, -top / 5, top)
+        x_axis, y_axis = Axis(x_title, 0, 0.5), Axis(y_title, -top / 5, top)
         series += [Series(TREAT_ALL, lines[TREAT_ALL], dashed=True), Series("treat none", [(0, 0), (0.5, 0)])]
     title = f"{board.label}: {name}"
-    return Figure(board.file(curve), title, line_chart(title, series, across, up, board.footer))
+    return Figure(board.file(curve), title, line_chart(title, series, x_axis, y_axis, board.footer))
 
 
 def importance_files(chapter: Chapter) -> list[Path]:
@@ -89,7 +91,7 @@ def importance_figures(chapter: Chapter, label: str) -> list[Figure]:
     for file in importance_files(chapter):
         rows = pl.read_parquet(file, glob=False).filter(pl.col("importance") > 0, label=label)
         for (model, method), part in rows.partition_by("model", "method", as_dict=True).items():
-            top = part.sort("importance", "feature", descending=[True, False]).head(MOST_FEATURES)
+            top = part.sort("importance", "feature", descending=[True, False]).head(MAX_FEATURES)
             title = f"{label}: {method} of {model}"
             svg = bar_chart(title, top["feature", "importance"].rows(), "Importance", chapter.footer(part))
             figures.append(Figure(f"{label}-importance-{model}-{method}", title, svg))

@@ -15,7 +15,7 @@ NAMESPACE = "http://www.w3.org/2000/svg"
 
 
 @dataclass(frozen=True)
-class Scale:
+class LinearScale:
     """Maps values from `low` to `high` onto positions from `start` to `end`."""
 
     low: float
@@ -74,7 +74,7 @@ class Canvas:
         dashes = {"stroke_dasharray": "4 3"} if dashed else {}
         self.add("polyline", points=path, fill="none", stroke=colour, stroke_width=width, **dashes)
 
-    def x_axis(self, x: Scale, top: float, bottom: float, title: str) -> float:
+    def x_axis(self, x: LinearScale, top: float, bottom: float, title: str) -> float:
         for tick in x.ticks():
             self.line([(x(tick), top), (x(tick), bottom)], RULE)
             self.text(x(tick), bottom + LINE, f"{tick:g}", "middle", fill=MUTED, font_size=11)

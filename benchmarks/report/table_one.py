@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from periop.benchmarks.evaluation.predictions import some_features
-from periop.benchmarks.report.blocks import Table, shown
+from periop.benchmarks.report.blocks import ReportTable, shown
 from periop.benchmarks.statistics.curves import SMALLEST_GROUP
 from periop.releases.release import Release
 
@@ -21,7 +21,7 @@ MEASURES = {
 }
 
 
-def with_features(table: Table, release: Release) -> Table:
+def with_features(table: ReportTable, release: Release) -> ReportTable:
     features = some_features(release, *CONDITIONS, *MEASURES)
     columns = {
         split: dict(characteristics(features if split == "all" else features.filter(split=split)))

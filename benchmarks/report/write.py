@@ -10,7 +10,7 @@ from urllib.parse import quote
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from periop.benchmarks.report.blocks import Group, Table, shown
+from periop.benchmarks.report.blocks import BlockGroup, ReportTable, shown
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.benchmarks.report.cohort import cohort_section
 from periop.benchmarks.report.further import further_section, transfer_section
@@ -22,7 +22,7 @@ from periop.files import lock, private_folder, remove, write_text
 from periop.releases.release import Release, latest_releases
 from periop.sources.schema import SOURCE_NAMES
 
-MOST_ROWS_SHOWN = 80
+MAX_ROWS_SHOWN = 80
 MEANINGS = {
     "synthetic data": "Made by periop's synthetic hospital. These figures say nothing about real patients.",
     "paper protocol": "Built as the paper's text describes, leaks included. Its scores may be too good.",
@@ -39,7 +39,7 @@ def write_report(out: Path, also: Release | None = None) -> Path:
         raise PeriopError(f"There is no release in {out}. Run `periop benchmark`, or name another output folder.")
     report = out / "report.html"
     with lock(report):
-        front = Group("section", "", [contents(chapters)])
+        front = BlockGroup("section", "", [contents(chapters)])
         bodies = [(chapter, body(chapter)) for chapter in chapters]
         export(out / "report", {"": front, **{chapter.name: group for chapter, group in bodies}})
         write_text(report, page(front, bodies))
@@ -55,9 +55,9 @@ def place_in_report(release: Release) -> tuple[bool, bool, int]:
     )
 
 
-def body(chapter: Chapter) -> Group:
+def body(chapter: Chapter) -> BlockGroup:
     sections = (results_section, transfer_section, cohort_section, leakage_section, further_section, tripod_section)
-    return Group("section", chapter.name, [section(chapter) for section in sections])
+    return BlockGroup("section", chapter.name, [section(chapter) for section in sections])
 
 
 def facts(chapter: Chapter) -> dict[str, object]:
@@ -72,21 +72,21 @@ def facts(chapter: Chapter) -> dict[str, object]:
     }
 
 
-def contents(chapters: list[Chapter]) -> Table:
+def contents(chapters: list[Chapter]) -> ReportTable:
     rows = [{"release": chapter.release.cohort, **facts(chapter)} for chapter in chapters]
-    return Table("releases", "Releases", pl.DataFrame(rows).rename({"version": "release version"}))
+    return ReportTable("releases", "Releases", pl.DataFrame(rows).rename({"version": "release version"}))
 
 
 def file_name(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name)
 
 
-def export(folder: Path, groups: dict[str, Group]) -> None:
+def export(folder: Path, groups: dict[str, BlockGroup]) -> None:
     """Replace what the last report exported, so that no table outlives its scores. Other files stay."""
     files = {}
     for place, group in groups.items():
         for block in group.exports():
-            suffix, text = (".csv", block.csv) if isinstance(block, Table) else (".svg", block.svg)
+            suffix, text = (".csv", block.csv) if isinstance(block, ReportTable) else (".svg", block.svg)
             files[folder / place / (file_name(block.name) + suffix)] = text
     record = private_folder(folder) / ".exported"
     earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
@@ -99,7 +99,7 @@ def export(folder: Path, groups: dict[str, Group]) -> None:
         file.write_text(text, encoding="utf-8", newline="\n")
 
 
-def page(front: Group, bodies: list[tuple[Chapter, Group]]) -> str:
+def page(front: BlockGroup, bodies: list[tuple[Chapter, BlockGroup]]) -> str:
     pages = Environment(
         loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -112,7 +112,7 @@ def page(front: Group, bodies: list[tuple[Chapter, Group]]) -> str:
         chapters=bodies,
         facts=facts,
         marks={mark: meaning for mark, meaning in MEANINGS.items() if mark in used},
-        most_rows=MOST_ROWS_SHOWN,
+        most_rows=MAX_ROWS_SHOWN,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=version("periop"),

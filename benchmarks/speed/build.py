@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from periop.benchmarks.speed.measure import GIB, PERIOP, Usage, bytes_under, measure
+from periop.benchmarks.speed.measure import GIB, PERIOP, ResourceUsage, bytes_under, measure
 from periop.sources.readers.dump import find_dump, parts
 from periop.warehouse import threads
 
@@ -46,17 +46,17 @@ def main(
         print(f"It takes {_time_ratio([large] * rounds, cold, '.1f')} times the time, for {size:.1f} times the input.")
 
 
-def _time_ratio(usages: list[Usage], references: list[Usage], form: str) -> str:
+def _time_ratio(usages: list[ResourceUsage], references: list[ResourceUsage], form: str) -> str:
     """The median of the rounds, and their range."""
     ratios = [usage.seconds / reference.seconds for usage, reference in zip(usages, references, strict=True)]
     return f"{median(ratios):{form}} ({min(ratios):{form}} to {max(ratios):{form}})"
 
 
-def _build(name: str, dump: Path, scratch: Path) -> Usage:
+def _build(name: str, dump: Path, scratch: Path) -> ResourceUsage:
     return _shown(name, measure([PERIOP, "build", "--mimic", dump.absolute()], scratch))
 
 
-def _peers(dump: Path, meds_etl: Path, aces: Path, task: Path, scratch: Path) -> Usage:
+def _peers(dump: Path, meds_etl: Path, aces: Path, task: Path, scratch: Path) -> ResourceUsage:
     """One label and no features. meds_etl uses its C++ back end, and as many processes as periop has threads."""
     (scratch / "dump").mkdir()
     (scratch / "dump" / "2.2").symlink_to(dump.absolute())  # the only name that meds_etl reads
@@ -73,7 +73,7 @@ def _input_bytes(dump: Path) -> int:
     return sum(file.stat().st_size for table in find_dump("mimic", dump).tables.values() for file in parts(table))
 
 
-def _shown(name: str, usage: Usage) -> Usage:
+def _shown(name: str, usage: ResourceUsage) -> ResourceUsage:
     print(f"{name:24}{usage}", flush=True)
     return usage
 

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from periop.benchmarks.speed.measure import GIB, PERIOP, Command, Usage, measure
+from periop.benchmarks.speed.measure import GIB, PERIOP, Command, ResourceUsage, measure
 from periop.benchmarks.speed.python_steps import AUDITED, COHORT, PREDICTIONS
 from periop.benchmarks.training.zoo import models_for
 from periop.cohorts.spec import load_specs
@@ -66,7 +66,7 @@ def _steps() -> dict[str, Command]:
     }
 
 
-def _cell(usage: Usage) -> str:
+def _cell(usage: ResourceUsage) -> str:
     return f"{usage.seconds:8.1f} s{usage.memory / GIB:6.2f} GiB"
 
 

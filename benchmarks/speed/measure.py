@@ -18,22 +18,22 @@ from periop.errors import PeriopError
 
 PERIOP = Path(sysconfig.get_path("scripts")) / "periop"
 GIB = 2**30
-SECONDS_BETWEEN_LOOKS = 0.2
-WATCHERS_SHARE = 0.03  # of one core: a look that is slow, as in a folder of many files, is taken less often
+POLL_SECONDS = 0.2
+POLLING_CPU_SHARE = 0.03  # of one core: a poll that is slow, as in a folder of many files, is taken less often
 
 Command = Sequence[str | Path]
 
 
-class Usage(NamedTuple):
+class ResourceUsage(NamedTuple):
     seconds: float
     cpu_seconds: float
     memory: int  # the most bytes resident at one look, summed over the process tree
     disk: int  # the most bytes in the working folder at one look, outputs included
 
-    def then(self, later: "Usage") -> "Usage":
+    def then(self, later: "ResourceUsage") -> "ResourceUsage":
         """The two commands, one after the other."""
         times = self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds
-        return Usage(*times, max(self.memory, later.memory), max(self.disk, later.disk))
+        return ResourceUsage(*times, max(self.memory, later.memory), max(self.disk, later.disk))
 
     def __str__(self) -> str:
         return (
@@ -42,31 +42,31 @@ class Usage(NamedTuple):
         )
 
 
-def measure(command: Command, folder: Path) -> Usage:
+def measure(command: Command, folder: Path) -> ResourceUsage:
     """Run `command` in `folder`. Its output is shown only if it fails."""
     folder.mkdir(parents=True, exist_ok=True)
     memory, disk, finished = [0], [0], Event()
 
-    def watch(look: Callable[[], int], seen: list[int]) -> None:
+    def monitor(poll: Callable[[], int], seen: list[int]) -> None:
         cost = 0.0
-        while not finished.wait(max(SECONDS_BETWEEN_LOOKS, cost / WATCHERS_SHARE)):
+        while not finished.wait(max(POLL_SECONDS, cost / POLLING_CPU_SHARE)):
             start = time.thread_time()
-            seen.append(look())
+            seen.append(poll())
             cost = time.thread_time() - start
 
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         start, cpu_start = time.perf_counter(), _cpu_of_children()
         with subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process:
             Thread(
-                target=watch, args=[partial(_resident_bytes, psutil.Process(process.pid)), memory], daemon=True
+                target=monitor, args=[partial(_resident_bytes, psutil.Process(process.pid)), memory], daemon=True
             ).start()
-            Thread(target=watch, args=[partial(bytes_under, folder), disk], daemon=True).start()
+            Thread(target=monitor, args=[partial(bytes_under, folder), disk], daemon=True).start()
         seconds = time.perf_counter() - start
         finished.set()
         if process.returncode:
             output.seek(0)
             raise PeriopError(f"{' '.join(map(str, command))} failed:\n{output.read()}")
-    return Usage(seconds, _cpu_of_children() - cpu_start, max(memory), max(*disk, bytes_under(folder)))
+    return ResourceUsage(seconds, _cpu_of_children() - cpu_start, max(memory), max(*disk, bytes_under(folder)))
 
 
 def bytes_under(folder: Path) -> int:

@@ -16,7 +16,7 @@ from periop.models.selection import forward_path, inner_folds
 ROWS = 11_475  # as in the paper
 
 
-def made_up_table(features: int) -> tuple[Floats, Floats]:
+def random_table(features: int) -> tuple[Floats, Floats]:
     random = np.random.default_rng(0)
     table = random.normal(size=(ROWS, features)).astype(np.float32)
     risks = sigmoid(table @ (0.8 ** random.permutation(features)) - 1)
@@ -24,7 +24,7 @@ def made_up_table(features: int) -> tuple[Floats, Floats]:
 
 
 def compare(name: str, kind: type[Pop], features: int, steps: int) -> str:
-    table, outcomes = made_up_table(features)
+    table, outcomes = random_table(features)
     names = [str(column) for column in range(features)]
     layout = Layout(["outcome"], [False], [0.0], {"table": [features]}, {"features": names, "base": []})
     model = kind(recipe_of(name).model.under("paper"), layout, Runtime())

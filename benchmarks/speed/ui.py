@@ -18,7 +18,7 @@ from periop.benchmarks.speed.everyday import GROWTH
 from periop.benchmarks.speed.measure import PERIOP, measure
 from periop.errors import PeriopError
 
-SECONDS_BETWEEN_LOOKS = 0.5
+POLL_SECONDS = 0.5
 ENDED = (DagsterRunStatus.SUCCESS, DagsterRunStatus.FAILURE, DagsterRunStatus.CANCELED)
 # Each step's job, and the assets chosen from it if not all.
 STEPS: dict[str, tuple[str, list[str] | None]] = {
@@ -53,7 +53,7 @@ def _served(folder: Path) -> Iterator[DagsterGraphQLClient]:
             while not _listens(port):
                 if server.poll() is not None:
                     raise PeriopError("`periop ui` ended before it served anything. Its reason is above.")
-                time.sleep(SECONDS_BETWEEN_LOOKS)
+                time.sleep(POLL_SECONDS)
             yield DagsterGraphQLClient("127.0.0.1", port)
         finally:
             server.terminate()
@@ -68,7 +68,7 @@ def _seconds(client: DagsterGraphQLClient, job: str, assets: list[str] | None) -
     start = time.perf_counter()
     run = client.submit_job_execution(job, asset_selection=[key.split("/") for key in assets] if assets else None)
     while (status := client.get_run_status(run)) not in ENDED:
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        time.sleep(POLL_SECONDS)
     if status != DagsterRunStatus.SUCCESS:
         raise PeriopError(f"The run of {assets or job} ended as {status.value}, so it has no time.")
     return time.perf_counter() - start

@@ -19,7 +19,7 @@ from periop.models.dpwm import Dpwm
 from periop.models.interface import Arrays, Dataset, Layout, Runtime
 from periop.models.network import Batch
 from periop.models.training import NeuralModel
-from periop.models.trajectory import Plans
+from periop.models.trajectory import PlanTensors
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ STEPS = {"cpu": 4, "cuda": 200}[DEVICE]  # of training
 FULL_TRAINING_SAMPLES = 40_000
 
 
-def made_up(profile: Profile, count: int) -> tuple[NeuralModel, Dataset]:
+def random_model_and_data(profile: Profile, count: int) -> tuple[NeuralModel, Dataset]:
     recipe, random = recipe_of("dpwm"), np.random.default_rng(0)
     encoder = TrajectoryEncoder(**recipe.encoder.under(profile))
     shape, sizes = (count, len(encoder.window_ends)), encoder.most_codes
@@ -58,7 +58,7 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     return result, clock() - start
 
 
-def looped(network: Dpwm, patient: Batch, plans: Plans, rollouts: int) -> Tensor:
+def looped(network: Dpwm, patient: Batch, plans: PlanTensors, rollouts: int) -> Tensor:
     """(p, r, k): the patient is encoded once, then rolled out one plan and one draw at a time."""
     known = network.windows_known(DECISION_HOURS)
     noise_rtz = network.rollout_noise(rollouts, known)
@@ -73,13 +73,13 @@ def looped(network: Dpwm, patient: Batch, plans: Plans, rollouts: int) -> Tensor
 
 @torch.no_grad()
 def rollouts(profile: Profile) -> str:
-    model, data = made_up(profile, 64 + PATIENTS)
+    model, data = random_model_and_data(profile, 64 + PATIENTS)
     network = model.network
     assert isinstance(network, Dpwm)
     batch = {name: torch.from_numpy(array[:PATIENTS]).to(DEVICE) for name, array in data.arrays.items()}
     first = {name: tensor[:1] for name, tensor in batch.items()}
     hours_p = torch.full([PLANS], float(DECISION_HOURS), device=DEVICE)
-    plans = Plans(torch.eye(PLANS, network.action_count, device=DEVICE), hours_p)
+    plans = PlanTensors(torch.eye(PLANS, network.action_count, device=DEVICE), hours_p)
     for warm_up in (first, batch):
         network.simulate(warm_up, DECISION_HOURS, plans, ROLLOUTS)
     batched, together = timed(lambda: network.simulate(batch, DECISION_HOURS, plans, ROLLOUTS))
@@ -94,8 +94,8 @@ def rollouts(profile: Profile) -> str:
 
 
 def training() -> str:
-    size = Dpwm.Settings(**recipe_of("dpwm").model.under("paper")).batch_size
-    model, data = made_up("paper", STEPS * size)
+    size = Dpwm.settings_class(**recipe_of("dpwm").model.under("paper")).batch_size
+    model, data = random_model_and_data("paper", STEPS * size)
     settings, batches, optimiser = model.settings, model.batches(data.arrays), model.optimiser()
     targets = torch.from_numpy(data.targets).to(DEVICE)
 

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+from periop.models.interface import Floats
+
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.integer]
 
 # Each metric's value in the data as they are, followed by its value in each resample.
 Draws = dict[str, Floats]
 # Takes weights (rows x resamples) and gives each metric's value under every column; NaN where it is undefined.
-Statistic = Callable[[Floats], Draws]
+WeightedStatistic = Callable[[Floats], Draws]
 
 RESAMPLES = 1000
-CELLS_AT_ONCE = 2_000_000
+WEIGHTS_PER_BATCH = 2_000_000
 
 
 class Resamples:
@@ -33,11 +34,11 @@ class Resamples:
         """The data as they are, then the resamples in blocks that fit in memory."""
         rows = len(self._patient)
         yield np.ones((rows, 1))
-        width = max(CELLS_AT_ONCE // rows, 32)
+        width = max(WEIGHTS_PER_BATCH // rows, 32)
         for start in range(0, self._times_drawn.shape[1], width):
             yield self._times_drawn[self._patient, start : start + width].astype(np.float32)
 
-    def draw(self, statistics: Sequence[Statistic]) -> list[Draws]:
+    def draw(self, statistics: Sequence[WeightedStatistic]) -> list[Draws]:
         blocks = [[statistic(weights) for statistic in statistics] for weights in self.weights()]
         return [joined(parts) for parts in zip(*blocks, strict=True)]
 
@@ -46,7 +47,7 @@ def joined(parts: Sequence[Draws]) -> Draws:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def together(*statistics: Statistic) -> Statistic:
+def together(*statistics: WeightedStatistic) -> WeightedStatistic:
     return lambda weights: {name: value for statistic in statistics for name, value in statistic(weights).items()}
 
 

@@ -20,9 +20,9 @@ class Aurocs(NamedTuple):
     def z_scores(self) -> Floats:
         """Of each row's model less each column's. Models that rank alike differ by 0."""
         variance = np.diag(self.covariance)
-        spread = np.sqrt(np.maximum(variance[:, None] + variance - 2 * self.covariance, 0))
+        standard_error = np.sqrt(np.maximum(variance[:, None] + variance - 2 * self.covariance, 0))
         difference = self.values[:, None] - self.values
-        return np.where(np.abs(difference) < 1e-12, 0.0, ratio(difference, spread))
+        return np.where(np.abs(difference) < 1e-12, 0.0, ratio(difference, standard_error))
 
     def p_values(self) -> Floats:
         """Two-sided."""
@@ -30,8 +30,10 @@ class Aurocs(NamedTuple):
 
     def intervals(self) -> Floats:
         """Value, low and high of each model, worked out on the logit scale. None exists for a perfect ranking."""
-        reach = Z_95 * ratio(np.sqrt(np.diag(self.covariance)), self.values * (1 - self.values))
-        return np.column_stack([self.values, expit(logit(self.values) - reach), expit(logit(self.values) + reach)])
+        half_width = Z_95 * ratio(np.sqrt(np.diag(self.covariance)), self.values * (1 - self.values))
+        return np.column_stack(
+            [self.values, expit(logit(self.values) - half_width), expit(logit(self.values) + half_width)]
+        )
 
 
 def placements(outcome: Flags, risk: Floats) -> Floats:

@@ -9,7 +9,7 @@ from scipy.special import expit
 from periop.benchmarks.statistics.bootstrap import Flags, Floats
 from periop.models.regression import logistic
 
-SMALLEST_RISK = 1e-7  # a risk of exactly 0 or 1 has no logit
+MIN_RISK = 1e-7  # a risk of exactly 0 or 1 has no logit
 
 
 class LogisticFit(NamedTuple):
@@ -20,7 +20,7 @@ class LogisticFit(NamedTuple):
 
 
 def logit(risk: Floats) -> Floats:
-    risk = np.clip(risk, SMALLEST_RISK, 1 - SMALLEST_RISK)
+    risk = np.clip(risk, MIN_RISK, 1 - MIN_RISK)
     return np.log(risk) - np.log1p(-risk)
 
 
@@ -32,7 +32,8 @@ def fit_logistic(terms: Floats, outcome: Flags, offset: Floats | float = 0.0) ->
         information = (terms * (risk * (1 - risk))) @ terms.T
         influence = np.linalg.inv(information) @ (terms * (outcome - risk))
         step = influence.sum(axis=1)
-        if np.linalg.cond(information) < 1e12 and np.abs(step @ terms).max() < 0.01 and np.ptp(outcome * 1):
+        has_both_outcomes = outcome.any() and not outcome.all()
+        if has_both_outcomes and np.linalg.cond(information) < 1e12 and np.abs(step @ terms).max() < 0.01:
             return LogisticFit(coefficients + step, influence - influence.mean(axis=1, keepdims=True))
     return LogisticFit(np.full(len(terms), np.nan), np.full(terms.shape, np.nan))
 

@@ -23,8 +23,10 @@ def nadeau_bengio(differences: Floats, test_to_train: float) -> CorrectedTest:
     error = float(np.sqrt((1 / folds + test_to_train) * differences.var(ddof=1)))
     if error < 1e-12:  # every fold agrees, which leaves nothing to estimate the variance from
         return CorrectedTest(mean, np.nan, np.nan, np.nan, np.nan)
-    reach = float(stdtrit(folds - 1, 0.975)) * error
-    return CorrectedTest(mean, mean - reach, mean + reach, mean / error, float(stdtr(folds - 1, -mean / error)))
+    half_width = float(stdtrit(folds - 1, 0.975)) * error
+    return CorrectedTest(
+        mean, mean - half_width, mean + half_width, mean / error, float(stdtr(folds - 1, -mean / error))
+    )
 
 
 def holm(p_values: Floats) -> Floats:
@@ -40,5 +42,5 @@ def odds_ratio(events: float, rows: float, reference_events: float, reference_ro
     cells = np.array([events, rows - events, reference_events, reference_rows - reference_events])
     if not cells.all():
         return (np.nan,) * 3
-    value, reach = cells[0] * cells[3] / (cells[1] * cells[2]), np.exp(Z_95 * np.sqrt((1 / cells).sum()))
-    return value, value / reach, value * reach
+    value, half_width = cells[0] * cells[3] / (cells[1] * cells[2]), np.exp(Z_95 * np.sqrt((1 / cells).sum()))
+    return value, value / half_width, value * half_width

@@ -14,8 +14,8 @@ from periop.benchmarks.training.tuning import search
 from periop.errors import PeriopError
 from periop.features.encoder import Encoder
 from periop.files import fingerprint
-from periop.models.interface import Choosing, Dataset, Floats, Layout, Model, Runtime
-from periop.models.scoring import merit
+from periop.models.interface import Dataset, Floats, Layout, Model, Runtime, SelfTuning
+from periop.models.scoring import validation_score
 
 
 class CannotFit(PeriopError):
@@ -95,7 +95,7 @@ def calibrations(margins: Floats, targets: Floats, layout: Layout) -> list[Calib
 def refit(fitted: Fitted, rows: Dataset, runtime: Runtime) -> Model:
     """The same settings and choices, fitted to other rows."""
     description = fitted.description
-    settings = description.settings | (fitted.model.choices() if isinstance(fitted.model, Choosing) else {})
+    settings = description.settings | (fitted.model.choices() if isinstance(fitted.model, SelfTuning) else {})
     model = new_model(description.model_class, settings, description.layout, runtime)
     model.fit(rows, rows.take(np.arange(0)))
     return model
@@ -120,11 +120,11 @@ class Tuner:
         model = new_model(self.method.recipe.model.path, settings, self.layout, runtime)
         model.fit(self.train, self.validation)
         margins = model.predict(self.validation.arrays) if len(self.validation) else self.validation.targets
-        score = merit(self.validation.targets, margins, self.layout.is_days, "auroc")
+        score = validation_score(self.validation.targets, margins, self.layout.is_days, "auroc")
         score = score if np.isfinite(margins).all() and math.isfinite(score) else -math.inf
         if not self.trials or score > self.best:
             self.model, self.settings, self.margins, self.best = model, settings, margins, score
-        if self.method.recipe.selects and isinstance(model, Choosing):
+        if self.method.recipe.selects and isinstance(model, SelfTuning):
             self.fixed = self.fixed | model.choices()
         self.trials.append(Trial(settings=changes, merit=score if math.isfinite(score) else None))
         return score

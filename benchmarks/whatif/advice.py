@@ -24,8 +24,8 @@ DISCLAIMER = (
     "This is a research simulation from observational data, not clinical advice. "
     "It assumes that nothing unrecorded decided both treatment and outcome."
 )
-TIMING = "Timing plans assume that the patient survives to surgery: the data hold nobody who did not."
-SPREAD = "Intervals are the central 95% of the rollouts. Against known truth they are far too narrow."
+TIMING_NOTE = "Timing plans assume that the patient survives to surgery: the data hold nobody who did not."
+INTERVAL_NOTE = "Intervals are the central 95% of the rollouts. Against known truth they are far too narrow."
 SMALL_TRAINING = 10_000  # about the size at which the counterfactual benchmark recovers the effects
 PLOTTED_PLANS = 5  # beside `none`
 ESTIMATES = ["value", "low", "high", "change", "change_low", "change_high"]
@@ -84,19 +84,19 @@ def whatif(
     known = known_at(release.all.inputs().take(np.array([row])), decision_hours, release.manifest.spec.source)
     arrays = fitted.encoder.transform(known)
     support = Support(simulation, release.train.inputs())
-    (outcomes,), (reasons,) = support.judge(arrays, chosen)
+    (outcomes,), (reasons,) = support.check(arrays, chosen)
     if reasons[0]:
         reasons = np.array([reasons[0], *(r or "there is no supported `none` to compare it with" for r in reasons[1:])])
     shown = [index for index, reason in enumerate(reasons) if not reason]
     benefits = (outcomes[0] - outcomes)[..., ranked_by].mean(axis=1)
-    courses = trajectories(support, arrays, [chosen[index] for index in shown])
+    simulated = trajectories(support, arrays, [chosen[index] for index in shown])
     return WhatIf(
         sample_id=sample_id,
         decision_time=known.samples["prediction_time"][0] - timedelta(hours=decision_hours),
         outcome=outcome,
         ranking=_ranking(chosen, benefits, reasons.tolist(), burden),
         risks=_risks(simulation, chosen, outcomes).filter(pl.col("plan").is_in([chosen[i].name for i in shown])),
-        trajectories=courses.join(release.codes["code", "unit"], "code", "left", maintain_order="left"),
+        trajectories=simulated.join(release.codes["code", "unit"], "code", "left", maintain_order="left"),
         notes=_notes(release, profile, row, chosen),
     )
 
@@ -184,7 +184,7 @@ def _notes(release: Release, profile: str, row: int, plans: list[Plan]) -> list[
         f"The model learnt from only {len(release.train):,} samples, so expect its effects to be too small.": (
             len(release.train) < SMALL_TRAINING
         ),
-        TIMING: any(plan.delay_hours for plan in plans),
-        SPREAD: True,
+        TIMING_NOTE: any(plan.delay_hours for plan in plans),
+        INTERVAL_NOTE: True,
     }
     return [note for note, applies in notes.items() if applies]

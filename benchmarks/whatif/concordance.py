@@ -17,7 +17,7 @@ from periop.benchmarks.whatif.advice import has_actions, risk_column
 from periop.benchmarks.whatif.decision import known_at
 from periop.benchmarks.whatif.plans import single_actions
 from periop.benchmarks.whatif.simulation import Simulation
-from periop.benchmarks.whatif.support import FEWEST_REFERENCES, Support
+from periop.benchmarks.whatif.support import MIN_REFERENCES, Support
 from periop.benchmarks.whatif.tables import saved_fits, write_table
 from periop.releases.release import Release
 
@@ -77,11 +77,11 @@ def _rows(support: Support, tested: Release) -> Iterator[tuple[object, ...]]:
     taken = simulation.taken(encoder.transform(inputs))
     treated = np.flatnonzero(taken.any(axis=1))
     learnt = simulation.fitted.description.layout.targets
-    if not len(treated) or OUTCOME not in learnt or len(support.train) < FEWEST_REFERENCES:
+    if not len(treated) or OUTCOME not in learnt or len(support.train) < MIN_REFERENCES:
         return
     known = known_at(inputs.take(treated), simulation.decision_hours, tested.manifest.spec.source)
     plans = single_actions(simulation.actions)
-    outcomes, reasons = support.judge(encoder.transform(known), plans)
+    outcomes, reasons = support.check(encoder.transform(known), plans)
     risks, is_supported = outcomes[..., risk_column(simulation, OUTCOME)].mean(axis=-1), ~reasons.astype(bool)
     suggested = {
         "dpwm": np.where(is_supported.any(axis=1), np.where(is_supported, risks, np.inf).argmin(axis=1), -1),

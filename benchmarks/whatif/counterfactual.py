@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.training.job import Job
-from periop.benchmarks.whatif.estimators import Study
+from periop.benchmarks.whatif.estimators import EffectStudy
 from periop.benchmarks.whatif.tables import write_table
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError, explain
@@ -22,9 +22,9 @@ from periop.sources.synthetic.truth import NO_TREATMENT, Truth, load_truth
 
 REPORTED_SEEDS = (101, 102, 103, 104, 105)  # tune on any others
 PATIENTS = 20_000
-MOST_TESTED = 500
+MAX_TESTED = 500
 OUTCOME = "any_complication"
-USELESS = "proton_pump_inhibitor"
+NEGATIVE_CONTROL = "proton_pump_inhibitor"
 SIMULATORS = ("g_transformer", "te_cde", "dpwm", "dpwm_interventional")
 # Laid over each simulator's quick settings, so that all train alike.
 TRAINING = {"epochs": 10, "patience": 4, "learning_rate": 0.004, "batch_size": 128, "decision_hours": [-DECISION_HOUR]}
@@ -34,7 +34,7 @@ CAPTION = (
 )
 
 
-def study_of(release: Release, truth: Truth) -> tuple[Study, Floats]:
+def study_of(release: Release, truth: Truth) -> tuple[EffectStudy, Floats]:
     """The problem as the methods get it, and each candidate's true changes in risk, (candidates, p)."""
     risks = truth.risks.filter(outcome=OUTCOME).pivot("plan", index="hadm_id", values="risk")
     samples = release.all.samples.with_row_index().join(risks, left_on="encounter_id", right_on="hadm_id")
@@ -42,10 +42,12 @@ def study_of(release: Release, truth: Truth) -> tuple[Study, Floats]:
     dated = truth.operations.join(candidates, left_on="hadm_id", right_on="encounter_id")
     if dated.is_empty() or not dated["prediction_time"].equals(dated["prediction_time_right"]):
         raise PeriopError(f"{release.path} was not built from the synthetic hospital of seed {truth.seed}.")
-    tested = candidates.filter(split="test").drop_nulls([NO_TREATMENT, *TREATMENTS]).head(MOST_TESTED)
+    tested = candidates.filter(split="test").drop_nulls([NO_TREATMENT, *TREATMENTS]).head(MAX_TESTED)
     recorded = set(release.codes["code"])
     actions = [name if f"action/{name}" in recorded else f"start/{name}" for name in TREATMENTS]
-    study = Study(release, actions, OUTCOME, -DECISION_HOUR, candidates["index"].to_numpy(), tested["index"].to_numpy())
+    study = EffectStudy(
+        release, actions, OUTCOME, -DECISION_HOUR, candidates["index"].to_numpy(), tested["index"].to_numpy()
+    )
     return study, candidates.select(pl.col(TREATMENTS) - pl.col(NO_TREATMENT)).to_numpy()
 
 
@@ -54,7 +56,7 @@ def scores(estimate: Floats, true: Floats) -> dict[str, float]:
     change, low, high = estimate
     estimated_np, true_np = (np.pad(changes, [(0, 0), (1, 0)]) for changes in (change, true))
     regret = true_np[np.arange(len(true)), estimated_np.argmin(axis=1)] - true_np.min(axis=1)
-    useless = change[:, TREATMENTS.index(USELESS)]
+    useless = change[:, TREATMENTS.index(NEGATIVE_CONTROL)]
     return {
         "effect_error": 100 * np.abs(change - true).mean(),
         "average_effect_error": 100 * np.abs((change - true).mean(axis=0)).mean(),

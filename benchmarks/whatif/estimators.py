@@ -31,7 +31,7 @@ ORACLE_UNIT = 0.1  # of risk: about the spread of the effects
 
 
 @dataclass(frozen=True)
-class Study:
+class EffectStudy:
     """Each estimate is (3, n, p) for the tested samples: the change in risk, and its 95% interval."""
 
     release: Release
@@ -60,8 +60,8 @@ class Study:
         for had in given.T:
             groups = happened[had], happened[~had]
             change = groups[0].mean() - groups[1].mean()
-            reach = Z_95 * np.sqrt(sum(group.var() / len(group) for group in groups))
-            estimates.append([change, change - reach, change + reach])
+            half_width = Z_95 * np.sqrt(sum(group.var() / len(group) for group in groups))
+            estimates.append([change, change - half_width, change + half_width])
         return np.repeat(np.transpose(estimates)[:, None], len(self.tested), axis=1)
 
     def s_learner(self) -> Floats:

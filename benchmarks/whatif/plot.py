@@ -34,6 +34,6 @@ def _trajectory_chart(rows: pl.DataFrame, colours: dict[str, str]) -> str:
     for plan, colour in colours.items():
         value, low, high = (rows.filter(plan=plan)["hours", part].rows() for part in ("value", "low", "high"))
         series.append(Series(plan, value, colour, band=[*low, *reversed(high)]))
-    across = Axis("Hours from the decision", 0, max(rows["hours"]))
-    up = Axis(rows["unit"][0] or "", *round_range([*rows["value"], *rows["low"], *rows["high"]]))
-    return line_chart(rows["code"][0], series, across, up, "")
+    x_axis = Axis("Hours from the decision", 0, max(rows["hours"]))
+    y_axis = Axis(rows["unit"][0] or "", *round_range([*rows["value"], *rows["low"], *rows["high"]]))
+    return line_chart(rows["code"][0], series, x_axis, y_axis, "")

@@ -15,10 +15,10 @@ from periop.models.batches import Batches
 from periop.models.interface import Arrays, Floats
 from periop.models.network import Batch
 from periop.models.training import NeuralModel
-from periop.models.trajectory import Plans, Simulator
+from periop.models.trajectory import PlanTensors, Simulator
 
 ROLLOUTS = 50
-ROLLOUTS_AT_ONCE = {"cpu": 2048, "cuda": 32_768}  # on a CPU, few enough to stay in its cache
+ROLLOUTS_PER_BATCH = {"cpu": 2048, "cuda": 32_768}  # on a CPU, few enough to stay in its cache
 BURDEN = 0.01  # the fall in risk that one action, or moving the operation by a day, must buy
 
 
@@ -65,11 +65,11 @@ class Simulation:
         """(n, actions): what was really done after the decision time."""
         return np.asarray(arrays["actions"][:, self.known :].any(axis=1))
 
-    def tensors(self, plans: Sequence[Plan]) -> Plans:
+    def tensors(self, plans: Sequence[Plan]) -> PlanTensors:
         actions = [[action in plan.actions for action in self.actions] for plan in plans]
         hours = [self.decision_hours + plan.delay_hours for plan in plans]
         device = self.model.runtime.device
-        return Plans(*(torch.tensor(part, dtype=torch.float32, device=device) for part in (actions, hours)))
+        return PlanTensors(*(torch.tensor(part, dtype=torch.float32, device=device) for part in (actions, hours)))
 
     def outcomes(self, arrays: Arrays, plans: Sequence[Plan]) -> Floats:
         """(n, p, r, k): calibrated risks, or days."""
@@ -89,7 +89,7 @@ class Simulation:
     def run(self, arrays: Arrays, plans: int, work: Callable[[Batch], Sequence[Tensor]]) -> list[Floats]:
         """Join the results of `work` over batches. Each gets the same random draws, so no sample depends on another."""
         device = torch.device(self.model.runtime.device)
-        size = max(ROLLOUTS_AT_ONCE[device.type] // (plans * self.rollouts), 1)
+        size = max(ROLLOUTS_PER_BATCH[device.type] // (plans * self.rollouts), 1)
         parts = []
         for _, batch in Batches(arrays, size, str(device)).in_order():
             with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):

@@ -17,15 +17,15 @@ from periop.models.dpwm import Dpwm
 from periop.models.interface import Arrays, Floats
 from periop.models.network import Batch
 
-MOST_REFERENCES = 4000
-FEWEST_REFERENCES = 20
+MAX_REFERENCES = 4000
+MIN_REFERENCES = 20
 SUPPORT_QUANTILE = 0.99
 RIDGE = 0.01  # of the mean variance, so that a direction in which no state varies does not decide
 NEIGHBOURS = 100
-FEWEST_RECIPIENTS = 3
+MIN_TREATED_NEIGHBOURS = 3
 
 
-class Judged(NamedTuple):
+class CheckedPlans(NamedTuple):
     outcomes: Floats  # (n, p, r, k)
     reasons: NDArray[np.object_]  # (n, p): why the plan is withheld, or None
 
@@ -46,12 +46,12 @@ class Support:
 
     @cached_property
     def references(self) -> Arrays:
-        if len(self.train) < FEWEST_REFERENCES:
+        if len(self.train) < MIN_REFERENCES:
             raise PeriopError(
                 f"{len(self.train)} training samples are too few to tell which plans the data support. "
-                f"It takes {FEWEST_REFERENCES}."
+                f"It takes {MIN_REFERENCES}."
             )
-        rows = np.sort(np.random.default_rng(0).permutation(len(self.train))[:MOST_REFERENCES])
+        rows = np.sort(np.random.default_rng(0).permutation(len(self.train))[:MAX_REFERENCES])
         return self.simulation.fitted.encoder.transform(self.train.take(rows))
 
     @cached_property
@@ -65,7 +65,7 @@ class Support:
 
         def ends(batch: Batch) -> list[Tensor]:
             steps = network.steps(batch)
-            states_btd = network.imagine_recorded(network.follow(steps, known)[0][:, 0], steps, known)
+            states_btd = network.imagine_recorded(network.observe(steps, known)[0][:, 0], steps, known)
             return [states_btd[:, step, : network.settings.width] for step in (0, -1)]
 
         return self.simulation.run(self.references, 1, ends)
@@ -86,7 +86,7 @@ class Support:
         centre, whitening = self.ellipsoid
         return np.linalg.norm((states_h - centre) @ whitening, axis=-1)
 
-    def judge(self, arrays: Arrays, plans: Sequence[Plan]) -> Judged:
+    def check(self, arrays: Arrays, plans: Sequence[Plan]) -> CheckedPlans:
         simulation, width = self.simulation, self.network.settings.width
         tensors = simulation.tensors(plans)
         centre, whitening = (tensors.hours_p.new_tensor(part) for part in self.ellipsoid)
@@ -106,13 +106,13 @@ class Support:
                     f"its state lies outside the training data: Mahalanobis distance "
                     f"{distances_np[row, column]:.1f}, limit {self.limit:.1f}"
                 )
-            for row in np.flatnonzero(recipients < FEWEST_RECIPIENTS):
+            for row in np.flatnonzero(recipients < MIN_TREATED_NEIGHBOURS):
                 reasons[row, column] = f"{recipients[row]} of the {neighbours.shape[1]} most similar patients had it"
             if reason := self._untrained_timing(plan):
                 reasons[:, column] = reason
             for action in plan.actions:
                 reasons[self._nothing_to_stop(arrays, action), column] = f"nothing on record to {action}"
-        return Judged(simulation.calibrated(margins), reasons)
+        return CheckedPlans(simulation.calibrated(margins), reasons)
 
     def _neighbours(self, starts_nh: Floats) -> NDArray[np.integer]:
         references = self.states[0]

@@ -14,7 +14,7 @@ from periop.models.interface import Arrays
 from periop.models.network import Batch
 
 SHOWN = 3
-LEAST_MEASURED = 0.25  # as often after the decision time as the commonest: the decoder has not learnt the rest
+MIN_MEASURED_SHARE = 0.25  # as often after the decision time as the commonest: the decoder has not learnt the rest
 COLUMNS = {"plan": pl.String, "code": pl.String} | dict.fromkeys(["hours", "value", "low", "high"], pl.Float64)
 
 
@@ -47,6 +47,6 @@ def trajectories(support: Support, arrays: Arrays, plans: Sequence[Plan]) -> pl.
 def _most_moved(support: Support, scores_prtf: np.ndarray) -> np.ndarray:
     later = np.concatenate([support.references[name][:, support.simulation.known :] for name in ("labs", "vitals")], -1)
     measured_f = (~np.isnan(later)).sum(axis=(0, 1))
-    learnt = np.flatnonzero(measured_f > LEAST_MEASURED * measured_f.max())
+    learnt = np.flatnonzero(measured_f > MIN_MEASURED_SHARE * measured_f.max())
     moved = np.ptp(scores_prtf[:, :, -1, learnt].mean(axis=1), axis=0)
     return learnt[np.argsort(-moved, kind="stable")[:SHOWN]]

@@ -25,9 +25,9 @@ def fetch(
     from rich.filesize import decimal
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    from periop.sources.fetch import fetch_set, open_set
+    from periop.sources.fetch import fetch_dataset, open_dataset
 
-    data_set = open_set(name)
+    dataset = open_dataset(name)
     folder = folder or Path(name)
     columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
@@ -37,9 +37,9 @@ def fetch(
             amount = f" {decimal(size)} of {decimal(total)}" if total else ""
             bar.update(task, description=file + amount, completed=finished + (total and size / total), total=files)
 
-        fetched = fetch_set(data_set, folder, server, recordings, show)
+        fetched = fetch_dataset(dataset, folder, server, recordings, show)
     typer.echo(
         f"{folder}: {fetched.downloaded:,} files downloaded and {fetched.already_there:,} already there, "
-        f"{decimal(fetched.bytes)}, every checksum right. Licence: {data_set.licence}.\n"
-        f"Next: periop benchmark --{data_set.source} {shlex.quote(str(folder))}"
+        f"{decimal(fetched.bytes)}, every checksum right. Licence: {dataset.licence}.\n"
+        f"Next: periop benchmark --{dataset.source} {shlex.quote(str(folder))}"
     )

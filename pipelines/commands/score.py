@@ -50,9 +50,9 @@ def score(
 
 
 def _show(title: str, rows: pl.DataFrame, columns: list[str]) -> None:
-    from periop.benchmarks.report.blocks import Table
+    from periop.benchmarks.report.blocks import ReportTable
 
-    table = Table("", title, rows.select(columns))
+    table = ReportTable("", title, rows.select(columns))
     cells = (
         [f"{cell.text} ({cell.detail})" if cell.detail else cell.text for cell in row]
         for row in table.rows(rows.height)

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from periop.benchmarks.speed.measure import Usage, measure
+from periop.benchmarks.speed.measure import ResourceUsage, measure
 from periop.errors import PeriopError
 
 HELD = 200 * 2**20
@@ -30,4 +30,6 @@ def test_a_failed_command_gives_its_output_and_no_figure(tmp_path):
 
 
 def test_a_chain_adds_times_and_keeps_peaks():
-    assert Usage(1, 2, memory=30, disk=4).then(Usage(5, 6, memory=7, disk=80)) == Usage(6, 8, memory=30, disk=80)
+    assert ResourceUsage(1, 2, memory=30, disk=4).then(ResourceUsage(5, 6, memory=7, disk=80)) == ResourceUsage(
+        6, 8, memory=30, disk=80
+    )

@@ -10,13 +10,13 @@ from periop.benchmarks.whatif.ablations import ABLATIONS
 from periop.models import training
 from periop.models.interface import Runtime, take
 from periop.models.scoring import auroc
-from periop.models.trajectory import Plans
+from periop.models.trajectory import PlanTensors
 from tests.trajectories import ENDS, KNOWN_AT_48, MODELS, SIMULATORS, model_of, trajectories
 
 TRAIN, VALIDATION, TEST = trajectories(800, seed=0), trajectories(150, seed=1), trajectories(600, seed=2)
 FEW = take(TEST.arrays, np.arange(24))
 SHORT = {"epochs": 4, "pretraining_epochs": 0, "learning_rate": 0.01}
-NONE_HELPFUL_USELESS = Plans(torch.tensor([[0.0, 0], [1, 0], [0, 1]]), torch.full([3], 48.0))
+NONE_HELPFUL_USELESS = PlanTensors(torch.tensor([[0.0, 0], [1, 0], [0, 1]]), torch.full([3], 48.0))
 
 
 @cache
@@ -139,7 +139,7 @@ def test_batched_rollouts_equal_a_plain_loop():
 
 
 def test_dpwm_has_the_papers_size():
-    model, _ = world_model.made_up("paper", 64)
+    model, _ = world_model.random_model_and_data("paper", 64)
     assert sum(parameter.numel() for parameter in model.network.parameters()) == pytest.approx(12.4e6, rel=0.01)
 
 

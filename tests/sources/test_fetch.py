@@ -17,7 +17,7 @@ import trustme
 
 from periop.errors import PeriopError
 from periop.pipelines.commands.fetch import fetch
-from periop.sources.fetch import OPEN_SETS, fetch_set, open_set
+from periop.sources.fetch import OPEN_DATASETS, fetch_dataset, open_dataset
 
 TABLE = random.Random(0).randbytes(100_000)
 FILES = {"clinical_data.csv": TABLE, "LICENSE.txt": b"terms", "vital_files/0001.vital": b"recording"}
@@ -101,7 +101,7 @@ def sent(server, header):
 
 
 def download(server, folder, recordings=False, progress=lambda *_: None):
-    return fetch_set(OPEN_SETS["vitaldb"], folder, server.url, recordings, progress)
+    return fetch_dataset(OPEN_DATASETS["vitaldb"], folder, server.url, recordings, progress)
 
 
 def test_the_command_downloads_tables_but_no_recordings(server, tmp_path, capsys):
@@ -275,4 +275,4 @@ def test_a_list_that_is_not_the_data_sets_is_refused(listing, server, tmp_path):
 )
 def test_sets_that_cannot_be_fetched(name, message):
     with pytest.raises(PeriopError, match=message):
-        open_set(name)
+        open_dataset(name)

@@ -122,7 +122,7 @@ def test_copies_of_a_patients_row_do_not_narrow_the_interval():
 
 def test_resamples_do_not_depend_on_how_many_are_held_at_once(monkeypatch):
     whole = np.hstack(list(Resamples(np.arange(50), count=100).weights()))
-    monkeypatch.setattr(bootstrap, "CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(bootstrap, "WEIGHTS_PER_BATCH", 1)
     assert (np.hstack(list(Resamples(np.arange(50), count=100).weights())) == whole).all()
     assert (whole.sum(axis=0) == 50).all()
 

@@ -14,13 +14,13 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import periop
-from periop.benchmarks.report.blocks import Table
-from periop.benchmarks.report.board import Board
+from periop.benchmarks.report.blocks import ReportTable
+from periop.benchmarks.report.board import Leaderboard
 from periop.benchmarks.report.chapter import Chapter
-from periop.benchmarks.report.charts import Estimate, interval_chart, stretches_above
+from periop.benchmarks.report.charts import Estimate, interval_chart, segments_above
 from periop.benchmarks.report.further import stored_table
 from periop.benchmarks.report.leaderboard import overview
-from periop.benchmarks.report.leakage import leakage_section, unlike_fits
+from periop.benchmarks.report.leakage import comparability_warnings, leakage_section
 from periop.benchmarks.report.plots import main_plots
 from periop.benchmarks.report.write import write_report
 from periop.benchmarks.training.run import train
@@ -100,8 +100,8 @@ def test_every_download_is_also_a_file(reported):
 
 
 def test_the_transfer_stands_beside_the_source_release_it_was_trained_on(reported):
-    home = pl.read_parquet(scores_folder(reported, periop.load("dpwm_mimic", reported)) / "designs.parquet")
-    samples = home.filter(design="transfer_source", label="any_complication")["n"][0]
+    source_release = pl.read_parquet(scores_folder(reported, periop.load("dpwm_mimic", reported)) / "designs.parquet")
+    samples = source_release.filter(design="transfer_source", label="any_complication")["n"][0]
     assert f"Postoperative ICU patients, in-hospital labels: {samples} samples" in page(reported)
 
 
@@ -118,9 +118,9 @@ def test_a_leaderboard_filled_by_unlike_runs_says_so(tmp_path):
     store(release, "a", predicted(release), trained_on="made_up/v1", trials="1")
     store(release, "untuned", predicted(release), trained_on="made_up/v1", trials="0")
     store(release, "mine", predicted(release).with_columns(profile=pl.lit("user")))
-    assert not unlike_fits(Chapter(release, tmp_path))
+    assert not comparability_warnings(Chapter(release, tmp_path))
     store(release, "b", predicted(release).with_columns(profile=pl.lit("paper")), trained_on="other/v2", trials="20")
-    assert len(unlike_fits(Chapter(release, tmp_path))) == 3
+    assert len(comparability_warnings(Chapter(release, tmp_path))) == 3
 
 
 def test_the_report_leads_with_the_design_that_periops_own_scores_do(tmp_path):
@@ -128,7 +128,7 @@ def test_the_report_leads_with_the_design_that_periops_own_scores_do(tmp_path):
     folds = predicted(release, design="cross_validation")
     store(release, "a", predicted(release))
     store(release, "mine", folds.with_columns(profile=pl.lit("user")))
-    assert Board.all_of(Chapter(release, tmp_path), "death")[0].design == "holdout"
+    assert Leaderboard.all_of(Chapter(release, tmp_path), "death")[0].design == "holdout"
     store(release, "a", predicted(release), folds)
     lead = overview(Chapter(release, tmp_path)).data.row(0, named=True)
     assert lead["design"] == "cross_validation" and "fewer than 30 events (12)" in lead["note"]
@@ -190,14 +190,14 @@ def test_an_estimate_is_drawn_at_its_value_on_the_axis():
 
 
 def test_a_line_is_cut_where_it_leaves_the_plot():
-    assert stretches_above([(0, 1), (1, -1), (2, -1), (3, 1)], 0) == [[(0, 1), (0.5, 0)], [(2.5, 0), (3, 1)]]
+    assert segments_above([(0, 1), (1, -1), (2, -1), (3, 1)], 0) == [[(0, 1), (0.5, 0)], [(2.5, 0), (3, 1)]]
 
 
 def test_a_table_shows_intervals_small_p_values_and_gaps():
     data = pl.DataFrame(
         {"auroc": [0.8, None], "low": [-0.0001, None], "high": [0.9, None], "p": [1e-9, 0.5], "x": None}
     )
-    cells = [[cell[:2] for cell in row] for row in Table("t", "T", data).rows(2)]
+    cells = [[cell[:2] for cell in row] for row in ReportTable("t", "T", data).rows(2)]
     assert cells == [[("0.800", "0.000 to 0.900"), ("<0.001", "")], [("\N{EN DASH}", ""), ("0.500", "")]]
 
 

@@ -115,7 +115,7 @@ def test_padding_and_neighbours_do_not_change_a_transformers_prediction():
 
 def test_a_step_reads_nothing_back_from_the_device():
     layout = Layout(["ill"], [False], [0.0], {}, {"columns": list("012345678")})
-    network = TokenTransformer(TokenTransformer.Settings(width=12, layers=2, focal_gamma=2), layout).to("meta")
+    network = TokenTransformer(TokenTransformer.settings_class(width=12, layers=2, focal_gamma=2), layout).to("meta")
     targets = torch.zeros(3, 1, device="meta")  # a meta tensor has no values, so any read of one raises
     for positions, batch in Batches(ragged([1, 30, 7]), 2, "meta").shuffled(np.random.default_rng(0)):
         network.loss(batch, targets[positions]).backward()

@@ -80,8 +80,8 @@ def test_a_withheld_plan_has_a_reason_and_no_number(release, trained, sample):
 
 
 def test_a_state_unlike_any_in_training_is_outside_the_support(support, arrays):
-    usual = support.judge(arrays, [Plan()]).reasons
-    strange = support.judge(arrays | {"static": arrays["static"] + 30}, [Plan()]).reasons
+    usual = support.check(arrays, [Plan()]).reasons
+    strange = support.check(arrays | {"static": arrays["static"] + 30}, [Plan()]).reasons
     assert usual.astype(bool).mean() < 0.1
     assert all("Mahalanobis" in reason for reason in strange[:, 0])
 
@@ -90,7 +90,7 @@ def test_a_medication_that_was_never_started_cannot_be_stopped(support, arrays):
     actions = support.simulation.actions
     stop = next(name for name in actions if name.startswith("stop/") and name.replace("stop", "start") in actions)
     started = arrays["actions"][:, :3, actions.index(stop.replace("stop", "start"))].any(axis=1)
-    reasons = support.judge(arrays, [Plan((stop,))]).reasons[:, 0]
+    reasons = support.check(arrays, [Plan((stop,))]).reasons[:, 0]
     np.testing.assert_array_equal(reasons == f"nothing on record to {stop}", ~started)
 
 

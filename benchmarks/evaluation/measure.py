@@ -12,8 +12,8 @@ from periop.benchmarks.statistics import metrics
 from periop.benchmarks.statistics.bootstrap import (
     Draws,
     Floats,
+    MetricFn,
     Resamples,
-    WeightedStatistic,
     defined_mean,
     intervals,
     joined,
@@ -64,7 +64,7 @@ def over_draws(scored: ScoredSet, forecast: Forecast) -> Measured:
     return Measured({name: np.append(defined_mean(values), values) for name, values in by_run.items()}, by_run)
 
 
-def statistic_of(scored: ScoredSet, run: Run) -> WeightedStatistic:
+def statistic_of(scored: ScoredSet, run: Run) -> MetricFn:
     outcome, predicted = scored.outcome[run.rows], run.prediction
     if scored.kind == "days":
         return metrics.error_in_days(outcome, predicted)
@@ -82,7 +82,7 @@ def statistic_of(scored: ScoredSet, run: Run) -> WeightedStatistic:
     return together(*parts)
 
 
-def suffixed(statistic: WeightedStatistic, suffix: str) -> WeightedStatistic:
+def suffixed(statistic: MetricFn, suffix: str) -> MetricFn:
     def renamed(weights: Floats) -> Draws:
         return {name + suffix: value for name, value in statistic(weights).items()}
 

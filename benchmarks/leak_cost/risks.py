@@ -8,15 +8,7 @@ import polars as pl
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
 from periop.benchmarks.leak_cost.variants import Tables
-from periop.benchmarks.statistics.bootstrap import (
-    Draws,
-    Flags,
-    Floats,
-    Integers,
-    Resamples,
-    WeightedStatistic,
-    intervals,
-)
+from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, Integers, MetricFn, Resamples, intervals
 from periop.benchmarks.statistics.metrics import ranking
 from periop.benchmarks.training.examples import Examples, Roles, Target
 from periop.benchmarks.training.fit import CannotFit, Method, encoded, fit, refit
@@ -41,7 +33,7 @@ class OutOfFold:
     outcome: Flags
     risks: list[Floats]
 
-    def statistic(self, first_row: int) -> WeightedStatistic:
+    def statistic(self, first_row: int) -> MetricFn:
         """The mean over repeats, where these samples' weights begin at `first_row`."""
         repeats = [ranking(self.outcome, risk) for risk in self.risks]
 

@@ -83,7 +83,7 @@ class ReportTable:
 
 
 @dataclass(frozen=True)
-class BlockGroup:
+class Panel:
     """A `section` has a heading, a `fold` opens on a click, `tabs` show one group at a time, `figures` form a grid."""
 
     layout: Literal["section", "fold", "tabs", "figures"]
@@ -99,13 +99,13 @@ class BlockGroup:
 
     def exports(self) -> Iterator[ReportTable | Figure]:
         for block in self:
-            if isinstance(block, BlockGroup):
+            if isinstance(block, Panel):
                 yield from block.exports()
             elif not isinstance(block, str):
                 yield block
 
 
-Block = ReportTable | Figure | BlockGroup | str
+Block = ReportTable | Figure | Panel | str
 
 
 def heading(column: str) -> str:

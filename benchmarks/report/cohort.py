@@ -5,7 +5,7 @@ from itertools import cycle
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.report.blocks import BlockGroup, Figure, ReportTable
+from periop.benchmarks.report.blocks import Figure, Panel, ReportTable
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.charts import Axis, Series, flow_chart, line_chart
 from periop.benchmarks.report.svg import PALETTE, round_range
@@ -17,7 +17,7 @@ MAX_CURVE_DAYS = 30
 Point = tuple[float, float, float]  # day, share free of the outcome, number at risk
 
 
-def cohort_section(chapter: Chapter) -> BlockGroup:
+def cohort_section(chapter: Chapter) -> Panel:
     manifest = chapter.release.manifest
     tables = [
         chapter.table(
@@ -30,14 +30,14 @@ def cohort_section(chapter: Chapter) -> BlockGroup:
     ]
     tables = [with_features(table, chapter.release) if table.name == "table_1" else table for table in tables]
     curves = [stratified_figure(chapter, table) for table in tables if table and "at_risk" in table.data.columns]
-    figures = BlockGroup("figures", "", [attrition_figure(chapter), survival_figure(chapter), *curves])
+    figures = Panel("figures", "", [attrition_figure(chapter), survival_figure(chapter), *curves])
     limits = [*manifest.spec.biases, *manifest.spec.later_eligibility, *manifest.summary.notes, *manifest.input_notes]
     folds = [
-        *(BlockGroup("fold", table.title, [table]) for table in tables),
-        BlockGroup("fold", "Attrition and counts", [attrition_table(chapter), paper_counts(chapter)]),
-        BlockGroup("fold", "Known limits", limits),
+        *(Panel("fold", table.title, [table]) for table in tables),
+        Panel("fold", "Attrition and counts", [attrition_table(chapter), paper_counts(chapter)]),
+        Panel("fold", "Known limits", limits),
     ]
-    return BlockGroup("section", "Cohort", [figures, label_table(chapter), *folds])
+    return Panel("section", "Cohort", [figures, label_table(chapter), *folds])
 
 
 def attrition_figure(chapter: Chapter) -> Figure:

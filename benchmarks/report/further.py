@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS
-from periop.benchmarks.report.blocks import Block, BlockGroup, heading
+from periop.benchmarks.report.blocks import Block, Panel, heading
 from periop.benchmarks.report.board import pivot_metrics
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.plots import importance_files
@@ -33,12 +33,12 @@ TRANSFER_CAPTION = (
 )
 
 
-def transfer_section(chapter: Chapter) -> BlockGroup:
+def transfer_section(chapter: Chapter) -> Panel:
     scores = pl.concat([chapter.tables["designs"], *source_scores(chapter)])
     labels = [label for label, kind in chapter.release.manifest.labels.items() if kind == "binary"]
     transferred = scores.filter(design="external")["label"]
     tabs = [transfer_tab(chapter, scores.filter(label=label), label) for label in labels if label in transferred]
-    return BlockGroup("section", "Transfer and recalibration", [BlockGroup("tabs", "Label", tabs)])
+    return Panel("section", "Transfer and recalibration", [Panel("tabs", "Label", tabs)])
 
 
 def source_scores(chapter: Chapter) -> list[pl.DataFrame]:
@@ -49,13 +49,12 @@ def source_scores(chapter: Chapter) -> list[pl.DataFrame]:
             trained_in[file.stem] = releases_folder(chapter.out, trained_on)
     for folder in filter(Path.is_dir, sorted(set(trained_in.values()))):
         scores = Chapter(open_release(folder), chapter.out).tables["designs"].filter(design="transfer_source")
-        parts.append(
-            scores.filter(pl.col("model").is_in([model for model in trained_in if trained_in[model] == folder]))
-        )
+        models = [model for model in trained_in if trained_in[model] == folder]
+        parts.append(scores.filter(pl.col("model").is_in(models)))
     return parts
 
 
-def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> BlockGroup:
+def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> Panel:
     columns = pl.DataFrame(
         [(name, *pair) for name, pair in TRANSFER.items()], ["column", "design", "metric"], orient="row"
     )
@@ -67,18 +66,18 @@ def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str) -> BlockGro
         for design, n, events, value, note in sets["design", "n", "events", "value", "note"].rows()
     ]
     if not rows["value"].count():
-        return BlockGroup("section", label, sizes)
+        return Panel("section", label, sizes)
     title, caption = f"{label}: the same model at home and away", " ".join([TRANSFER_CAPTION, *sizes])
-    return BlockGroup("section", label, [chapter.table(f"{label}-transfer", title, data, caption, ("label",))])
+    return Panel("section", label, [chapter.table(f"{label}-transfer", title, data, caption, ("label",))])
 
 
 def is_leak_cost(file: Path) -> bool:
     return file.stem.startswith("leak")
 
 
-def further_section(chapter: Chapter) -> BlockGroup:
+def further_section(chapter: Chapter) -> Panel:
     files = [file for file in chapter.further_files if not is_leak_cost(file) and file not in importance_files(chapter)]
-    return BlockGroup("section", "Further results", [stored_table(chapter, file) for file in files])
+    return Panel("section", "Further results", [stored_table(chapter, file) for file in files])
 
 
 def stored_table(chapter: Chapter, file: Path) -> Block:
@@ -88,11 +87,9 @@ def stored_table(chapter: Chapter, file: Path) -> Block:
         return f"{file.name} is left out, as it may hold patient rows. The report takes flat tables of aggregates."
     name, title, caption = f"table-{file.stem}", metadata.get("title", heading(file.stem)), metadata.get("caption", "")
     if "label" not in data.columns or data.height <= MAX_ROWS_WITHOUT_TABS:
-        return BlockGroup("fold", title, [chapter.table(name, title, data, caption)])
+        return Panel("fold", title, [chapter.table(name, title, data, caption)])
     tabs = [
-        BlockGroup(
-            "section", str(label), [chapter.table(f"{name}-{label}", f"{title}: {label}", rows, caption, ("label",))]
-        )
+        Panel("section", str(label), [chapter.table(f"{name}-{label}", f"{title}: {label}", rows, caption, ("label",))])
         for (label,), rows in data.partition_by("label", as_dict=True).items()
     ]
-    return BlockGroup("fold", title, [BlockGroup("tabs", "Label", tabs)])
+    return Panel("fold", title, [Panel("tabs", "Label", tabs)])

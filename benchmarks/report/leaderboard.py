@@ -4,7 +4,7 @@ import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS, HEADLINE_ORDER
 from periop.benchmarks.evaluation.measure import METRICS
-from periop.benchmarks.report.blocks import Block, BlockGroup, ReportTable
+from periop.benchmarks.report.blocks import Block, Panel, ReportTable
 from periop.benchmarks.report.board import Leaderboard, pivot_metrics
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.comparisons import comparison_tables, reclassification_table, subgroup_table
@@ -18,7 +18,7 @@ INTERVALS = {
 RESAMPLED = "95% intervals from 1,000 resamples of patients."
 
 
-def results_section(chapter: Chapter) -> BlockGroup:
+def results_section(chapter: Chapter) -> Panel:
     release, (source, figures) = chapter.release, chapter.paper
     caption = f"{source} periop measured none of these. Cohorts, labels and protocols differ from the ones here."
     papers = ReportTable(
@@ -30,9 +30,9 @@ def results_section(chapter: Chapter) -> BlockGroup:
         blocks: list[Block] = ["This cohort is descriptive: no model is trained on it." if is_descriptive else remedy]
     else:
         labels = [label for label in release.manifest.labels if label in chapter.tables["scores"]["label"]]
-        tabs = BlockGroup("tabs", "Label", [label_tab(chapter, label) for label in labels])
+        tabs = Panel("tabs", "Label", [label_tab(chapter, label) for label in labels])
         blocks = [*comparability_warnings(chapter), overview(chapter), tabs]
-    return BlockGroup("section", "Results", [*blocks, BlockGroup("fold", papers.title, [papers])])
+    return Panel("section", "Results", [*blocks, Panel("fold", papers.title, [papers])])
 
 
 def overview(chapter: Chapter) -> ReportTable:
@@ -55,19 +55,19 @@ def overview(chapter: Chapter) -> ReportTable:
     return chapter.table("overview", "The leading model for each label", data, caption * (data["value"].count() > 0))
 
 
-def label_tab(chapter: Chapter, label: str) -> BlockGroup:
+def label_tab(chapter: Chapter, label: str) -> Panel:
     description = chapter.release.manifest.spec.labels[label].description
     parts = [board_blocks(board) for board in Leaderboard.all_of(chapter, label)]
     first = parts[0].blocks if parts else []
-    importance = BlockGroup("figures", "", importance_figures(chapter, label))
+    importance = Panel("figures", "", importance_figures(chapter, label))
     blocks = [
         description,
         *unscored(chapter, label),
         *first,
-        BlockGroup("fold", "Feature importance", [importance]),
+        Panel("fold", "Feature importance", [importance]),
         *parts[1:],
     ]
-    return BlockGroup("section", label, blocks)
+    return Panel("section", label, blocks)
 
 
 def unscored(chapter: Chapter, label: str) -> list[str]:
@@ -82,14 +82,12 @@ def unscored(chapter: Chapter, label: str) -> list[str]:
     ]
 
 
-def board_blocks(board: Leaderboard) -> BlockGroup:
-    comparisons = BlockGroup("fold", "Paired comparisons", comparison_tables(board))
-    subgroups = BlockGroup(
-        "fold", "Subgroups and reclassification", [subgroup_table(board), reclassification_table(board)]
-    )
-    blocks: list[Block] = [leaderboard(board), BlockGroup("figures", "", score_figures(board)), comparisons, subgroups]
+def board_blocks(board: Leaderboard) -> Panel:
+    comparisons = Panel("fold", "Paired comparisons", comparison_tables(board))
+    subgroups = Panel("fold", "Subgroups and reclassification", [subgroup_table(board), reclassification_table(board)])
+    blocks: list[Block] = [leaderboard(board), Panel("figures", "", score_figures(board)), comparisons, subgroups]
     users = f", with {', '.join(board.users)}" if board.users else ""
-    return BlockGroup("fold", f"The same label on the {DESIGNS[board.design]}{users}", blocks)
+    return Panel("fold", f"The same label on the {DESIGNS[board.design]}{users}", blocks)
 
 
 def leaderboard(board: Leaderboard) -> ReportTable:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from periop.benchmarks.report.blocks import Block, BlockGroup
+from periop.benchmarks.report.blocks import Block, Panel
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.further import is_leak_cost, stored_table
 from periop.leakage.result import CheckResult
@@ -14,7 +14,7 @@ FIT_COLUMNS = {"model": str, "profile": str, "trained_on": str, "tuning_trials":
 FIT_CAPTION = f"The result is that of {MODEL_CHECK}. periop cannot check a model that it did not train."
 
 
-def leakage_section(chapter: Chapter) -> BlockGroup:
+def leakage_section(chapter: Chapter) -> Panel:
     manifest, fits = chapter.release.manifest, fit_rows(chapter)
     rows = [(check.name, verdict(chapter, check), check.summary) for check in manifest.checks]
     by_result = fits.group_by("result", maintain_order=True).agg(pl.col("model").str.join(", "))
@@ -22,10 +22,10 @@ def leakage_section(chapter: Chapter) -> BlockGroup:
     blocks: list[Block] = [
         *(f"As in the paper: {manifest.spec.paper[name].description}" for name in manifest.spec.differences),
         chapter.table("checks", "Checks", pl.DataFrame(rows, ["check", "result", "finding"], orient="row")),
-        BlockGroup("fold", "How each model was fitted", [chapter.table("fits", "Fits", fits, FIT_CAPTION)]),
+        Panel("fold", "How each model was fitted", [chapter.table("fits", "Fits", fits, FIT_CAPTION)]),
         *(stored_table(chapter, file) for file in chapter.further_files if is_leak_cost(file)),
     ]
-    return BlockGroup("section", "Leakage", blocks)
+    return Panel("section", "Leakage", blocks)
 
 
 def verdict(chapter: Chapter, check: CheckResult) -> str:

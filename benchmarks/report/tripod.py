@@ -6,7 +6,7 @@ import polars as pl
 from jinja2 import Environment, StrictUndefined, Template
 
 from periop.benchmarks.evaluation.designs import DESIGNS
-from periop.benchmarks.report.blocks import BlockGroup
+from periop.benchmarks.report.blocks import Panel
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.files import read_yaml
 from periop.sources.schema import SOURCE_NAMES
@@ -19,7 +19,7 @@ def checklist() -> list[tuple[str, str, Template]]:
     return [(item, topic, text.from_string("".join(answer))) for item, (topic, *answer) in items.items()]
 
 
-def tripod_section(chapter: Chapter) -> BlockGroup:
+def tripod_section(chapter: Chapter) -> Panel:
     manifest, scores = chapter.release.manifest, chapter.tables["designs"].drop_nulls("value")
     known = {
         "manifest": manifest,
@@ -36,6 +36,6 @@ def tripod_section(chapter: Chapter) -> BlockGroup:
     data = pl.DataFrame(rows, ["item", "topic", "what_periop_knows"], orient="row")
     title = f"TRIPOD+AI checklist: {data['what_periop_knows'].count()} of {data.height} items begun"
     caption = "Only the authors can fill in an empty item. For the full wording, see BMJ 2024;385:e078378."
-    return BlockGroup(
-        "section", "Reporting", [BlockGroup("fold", title, [chapter.table("tripod_ai", "TRIPOD+AI", data, caption)])]
+    return Panel(
+        "section", "Reporting", [Panel("fold", title, [chapter.table("tripod_ai", "TRIPOD+AI", data, caption)])]
     )

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from periop.benchmarks.report.blocks import BlockGroup, ReportTable, shown
+from periop.benchmarks.report.blocks import Panel, ReportTable, shown
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.benchmarks.report.cohort import cohort_section
 from periop.benchmarks.report.further import further_section, transfer_section
@@ -39,7 +39,7 @@ def write_report(out: Path, also: Release | None = None) -> Path:
         raise PeriopError(f"There is no release in {out}. Run `periop benchmark`, or name another output folder.")
     report = out / "report.html"
     with lock(report):
-        front = BlockGroup("section", "", [contents(chapters)])
+        front = Panel("section", "", [contents(chapters)])
         bodies = [(chapter, body(chapter)) for chapter in chapters]
         export(out / "report", {"": front, **{chapter.name: group for chapter, group in bodies}})
         write_text(report, page(front, bodies))
@@ -55,9 +55,9 @@ def place_in_report(release: Release) -> tuple[bool, bool, int]:
     )
 
 
-def body(chapter: Chapter) -> BlockGroup:
+def body(chapter: Chapter) -> Panel:
     sections = (results_section, transfer_section, cohort_section, leakage_section, further_section, tripod_section)
-    return BlockGroup("section", chapter.name, [section(chapter) for section in sections])
+    return Panel("section", chapter.name, [section(chapter) for section in sections])
 
 
 def facts(chapter: Chapter) -> dict[str, object]:
@@ -81,7 +81,7 @@ def file_name(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name)
 
 
-def export(folder: Path, groups: dict[str, BlockGroup]) -> None:
+def export(folder: Path, groups: dict[str, Panel]) -> None:
     """Replace what the last report exported, so that no table outlives its scores. Other files stay."""
     files = {}
     for place, group in groups.items():
@@ -99,7 +99,7 @@ def export(folder: Path, groups: dict[str, BlockGroup]) -> None:
         file.write_text(text, encoding="utf-8", newline="\n")
 
 
-def page(front: BlockGroup, bodies: list[tuple[Chapter, BlockGroup]]) -> str:
+def page(front: Panel, bodies: list[tuple[Chapter, Panel]]) -> str:
     pages = Environment(
         loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

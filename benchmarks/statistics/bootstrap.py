@@ -13,7 +13,7 @@ Integers = NDArray[np.integer]
 # Each metric's value in the data as they are, followed by its value in each resample.
 Draws = dict[str, Floats]
 # Takes weights (rows x resamples) and gives each metric's value under every column; NaN where it is undefined.
-WeightedStatistic = Callable[[Floats], Draws]
+MetricFn = Callable[[Floats], Draws]
 
 RESAMPLES = 1000
 WEIGHTS_PER_BATCH = 2_000_000
@@ -38,7 +38,7 @@ class Resamples:
         for start in range(0, self._times_drawn.shape[1], width):
             yield self._times_drawn[self._patient, start : start + width].astype(np.float32)
 
-    def draw(self, statistics: Sequence[WeightedStatistic]) -> list[Draws]:
+    def draw(self, statistics: Sequence[MetricFn]) -> list[Draws]:
         blocks = [[statistic(weights) for statistic in statistics] for weights in self.weights()]
         return [joined(parts) for parts in zip(*blocks, strict=True)]
 
@@ -47,7 +47,7 @@ def joined(parts: Sequence[Draws]) -> Draws:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def together(*statistics: WeightedStatistic) -> WeightedStatistic:
+def together(*statistics: MetricFn) -> MetricFn:
     return lambda weights: {name: value for statistic in statistics for name, value in statistic(weights).items()}
 
 

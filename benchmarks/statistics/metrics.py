@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, WeightedStatistic, ratio
+from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, MetricFn, ratio
 from periop.benchmarks.statistics.logistic import fit_logistic, logit
 
 ECE_BINS = 10
 
 
-def ranking(outcome: Flags, risk: Floats) -> WeightedStatistic:
+def ranking(outcome: Flags, risk: Floats) -> MetricFn:
     """AUROC, with ties worth a half, and AUPRC as average precision.
 
     Both change only at an event's risk. So one sparse product sums the weights into those levels, and nothing is
@@ -37,7 +37,7 @@ def ranking(outcome: Flags, risk: Floats) -> WeightedStatistic:
     return statistic
 
 
-def classification(outcome: Flags, called: Flags) -> WeightedStatistic:
+def classification(outcome: Flags, called: Flags) -> MetricFn:
     """F1, sensitivity and specificity of calling these rows positive."""
     cells = np.array([outcome & called, outcome & ~called, ~outcome & called, ~outcome & ~called])
 
@@ -52,7 +52,7 @@ def classification(outcome: Flags, called: Flags) -> WeightedStatistic:
     return statistic
 
 
-def probability_error(outcome: Flags, risk: Floats) -> WeightedStatistic:
+def probability_error(outcome: Flags, risk: Floats) -> MetricFn:
     """The Brier score, and the expected calibration error over ten bins of equal width, each closed above."""
     error = outcome - risk
     bins = np.searchsorted(np.arange(1, ECE_BINS) / ECE_BINS, risk)
@@ -65,7 +65,7 @@ def probability_error(outcome: Flags, risk: Floats) -> WeightedStatistic:
     return statistic
 
 
-def calibration_line(outcome: Flags, risk: Floats) -> WeightedStatistic:
+def calibration_line(outcome: Flags, risk: Floats) -> MetricFn:
     """The slope of the outcome on the logit of the risk, and the intercept with that slope held at 1.
 
     A resample takes one Newton step from the fit to the data, in place of a fit of its own.
@@ -85,7 +85,7 @@ def calibration_line(outcome: Flags, risk: Floats) -> WeightedStatistic:
     return statistic
 
 
-def error_in_days(days: Floats, predicted: Floats) -> WeightedStatistic:
+def error_in_days(days: Floats, predicted: Floats) -> MetricFn:
     error = predicted - days
     columns = np.array([np.ones(len(days)), np.abs(error), error**2, error])
 

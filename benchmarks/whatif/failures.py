@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, Resamples, WeightedStatistic, intervals, ratio
+from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, MetricFn, Resamples, intervals, ratio
 from periop.benchmarks.statistics.metrics import weighted_sums
 from periop.benchmarks.whatif.tables import dpwm_predictions, write_table
 from periop.releases.release import Release
@@ -48,7 +48,7 @@ def write_failures(release: Release, out: Path) -> list[Path]:
     ]
 
 
-def agreement(happened: Flags, called: Flags) -> WeightedStatistic:
+def agreement(happened: Flags, called: Flags) -> MetricFn:
     """The share that agree, and Cohen's kappa."""
 
     def statistic(weights: Floats) -> Draws:

@@ -1,76 +1,72 @@
-"""Downloading the open data sets from PhysioNet with libcurl: resumed where they stopped, checked by SHA-256."""
+"""Downloading the open data sets from PhysioNet: resumed where they stopped, checked by SHA-256."""
 
 import io
-import os
 import re
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO
 from urllib.parse import quote
-
-import certifi
-import pycurl
 
 from periop.errors import PeriopError
 from periop.files import lock, private_folder, sha256, write_text
+from periop.sources.descriptor import describe, source_folders
+from periop.sources.http_client import HttpClient
+from periop.sources.readers.dump import recording_id
 
 CHECKSUMS = "SHA256SUMS.txt"
 CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *]?(.+)")
 MAX_CHECKSUMS_BYTES = 16 << 20
-STALLED_AFTER_SECONDS = 60
 
 # Told a file's name, its bytes so far, its size (0 until known), how many files are finished, and of how many.
-Progress = Callable[[str, int, int, int, int], None]
+OnProgress = Callable[[str, int, int, int, int], None]
 
 
 @dataclass(frozen=True)
-class OpenSet:
+class OpenDataset:
     source: str
     path: str  # below PhysioNet's files/
     licence: str
 
 
-OPEN_SETS = {
-    "vitaldb": OpenSet("vitaldb", "vitaldb/1.0.0", "CC BY 4.0"),
-    "mimic-demo": OpenSet("mimic", "mimic-iv-demo/2.2", "ODbL 1.0"),
-    "eicu-demo": OpenSet("eicu", "eicu-crd-demo/2.0.1", "ODbL 1.0"),
-}
-CREDENTIALED_SETS = {"mimic": "mimiciv/3.1", "mimic-iv": "mimiciv/3.1", "eicu": "eicu-crd/2.0"}
-
-
 @dataclass
-class Fetched:
+class DownloadCounts:
     downloaded: int = 0
     already_there: int = 0
     bytes: int = 0
 
 
-def open_set(name: str) -> OpenSet:
-    if path := CREDENTIALED_SETS.get(name.lower()):
-        source = name.lower().removesuffix("-iv")
+def open_dataset(name: str) -> OpenDataset:
+    listed = {key: (source, each) for source in source_folders() for key, each in describe(source).downloads.items()}
+    offered = {
+        key: OpenDataset(source, each.path, each.licence) for key, (source, each) in listed.items() if each.licence
+    }
+    if name.lower() in listed.keys() - offered.keys():
+        source, path = listed[name.lower()][0], listed[name.lower()][1].path
+        demos = [key for key, each in offered.items() if each.source == source]
         raise PeriopError(
             f"{name} is for credentialed PhysioNet users, so periop does not download it. Become credentialed, take "
             f"the required training and sign the data use agreement at https://physionet.org/content/{path}/, then:\n"
             f"  wget -r -N -c -np --user YOUR_NAME --ask-password https://physionet.org/files/{path}/\n"
-            f"  periop build --{source} physionet.org/files/{path}\n"
-            f"To try periop meanwhile: periop fetch {source}-demo DIR"
+            f"  periop build --source {source}=physionet.org/files/{path}"
+            + "".join(f"\nTo try periop meanwhile: periop fetch {demo} DIR" for demo in demos)
         )
-    if name.lower() not in OPEN_SETS:
-        raise PeriopError(f"There is no data set {name!r}. Choose one of {', '.join(OPEN_SETS)}.")
-    return OPEN_SETS[name.lower()]
+    if name.lower() not in offered:
+        raise PeriopError(f"There is no data set {name!r}. Choose one of {', '.join(offered)}.")
+    return offered[name.lower()]
 
 
-def fetch_set(data_set: OpenSet, folder: Path, server: str, recordings: bool, progress: Progress) -> Fetched:
+def fetch_dataset(
+    dataset: OpenDataset, folder: Path, server: str, recordings: bool, progress: OnProgress
+) -> DownloadCounts:
     """Download every file that the set's checksum list names, apart from what periop does not read."""
-    if recordings and data_set.source != "vitaldb":
-        raise PeriopError("Only vitaldb has recordings. Leave out --recordings.")
-    address = f"{server.rstrip('/')}/{data_set.path}"
-    fetched = Fetched()
-    with closing(pycurl.Curl()) as curl:
-        listing = _download_checksums(curl, f"{address}/{CHECKSUMS}")
-        checksums = {name: digest for name, digest in _parse(listing, address) if _is_wanted(name, recordings)}
+    if recordings and not describe(dataset.source).recordings:
+        raise PeriopError(f"{dataset.source} has no recordings. Leave out --recordings.")
+    fetched = DownloadCounts()
+    with HttpClient(server) as client:
+        address = f"{client.server}/{dataset.path}"
+        listing = _download_checksums(client, f"{address}/{CHECKSUMS}")
+        listed = _parse(listing, address)
+        checksums = {name: digest for name, digest in listed if _is_wanted(dataset.source, name, recordings)}
         _prepare(folder)
         with lock(folder / "download"):
             for finished, (name, digest) in enumerate(checksums.items()):
@@ -82,7 +78,7 @@ def fetch_set(data_set: OpenSet, folder: Path, server: str, recordings: bool, pr
                 if _is_there(folder / name, digest):
                     fetched.already_there += 1
                 else:
-                    _download_checked(curl, f"{address}/{quote(name)}", folder / name, digest, report)
+                    _download_checked(client, f"{address}/{quote(name)}", folder / name, digest, report)
                     fetched.downloaded += 1
                 fetched.bytes += (folder / name).stat().st_size
             write_text(folder / CHECKSUMS, listing)
@@ -97,8 +93,10 @@ def _prepare(folder: Path) -> None:
         private_folder(folder)
 
 
-def _is_wanted(name: str, recordings: bool) -> bool:
-    return recordings if name.endswith(".vital") else not name.startswith("sqlite/") and name != CHECKSUMS
+def _is_wanted(source: str, name: str, recordings: bool) -> bool:
+    if recording_id(source, Path(name)) is not None:
+        return recordings
+    return not name.startswith("sqlite/") and name != CHECKSUMS
 
 
 def _is_there(file: Path, digest: str) -> bool:
@@ -107,12 +105,12 @@ def _is_there(file: Path, digest: str) -> bool:
     return file.exists()
 
 
-def _download_checksums(curl: pycurl.Curl, url: str) -> str:
-    listing = io.BytesIO()
-    try:
-        _transfer(curl, url, listing, lambda size, total: None, MAX_CHECKSUMS_BYTES)
-    except pycurl.error as error:
-        raise _failure(url, error) from error
+def _download_checksums(client: HttpClient, url: str) -> str:
+    def limit(size: int, total: int) -> None:
+        if max(size, total) > MAX_CHECKSUMS_BYTES:
+            raise PeriopError(f"{url}: too large for a list of checksums. Check the address.")
+
+    client.download(url, listing := io.BytesIO(), limit)
     return listing.getvalue().decode("utf-8", "replace")
 
 
@@ -130,7 +128,9 @@ def _parse(listing: str, address: str) -> list[tuple[str, str]]:
     return entries
 
 
-def _download_checked(curl: pycurl.Curl, url: str, file: Path, digest: str, report: Callable[[int, int], None]) -> None:
+def _download_checked(
+    client: HttpClient, url: str, file: Path, digest: str, report: Callable[[int, int], None]
+) -> None:
     """The file gets its name only once its checksum is right."""
     partial = file.with_name(f"{file.name}.part")
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -138,46 +138,15 @@ def _download_checked(curl: pycurl.Curl, url: str, file: Path, digest: str, repo
     if not (resumed and sha256(partial) == digest):
         try:
             with partial.open("ab") as stream:
-                _transfer(curl, url, stream, report)
-        except pycurl.error as error:
-            if error.args[0] != pycurl.E_RANGE_ERROR:  # a server that cannot resume: start over, below
-                raise _failure(url, error) from error
+                client.download(url, stream, report)
+        except OSError as error:
+            raise PeriopError(
+                f"{partial} could not be written: {error.strerror}. Free some disk space and run this again."
+            ) from error
     if sha256(partial) == digest:
         partial.replace(file)
         return
     partial.unlink()
     if not resumed:
         raise PeriopError(f"{url}: what arrived has the wrong SHA-256 checksum, so it was deleted. Try again.")
-    _download_checked(curl, url, file, digest, report)
-
-
-def _transfer(
-    curl: pycurl.Curl, url: str, stream: BinaryIO, report: Callable[[int, int], None], limit: int = 0
-) -> None:
-    """Append to `stream` what it lacks of `url`. Reusing one handle keeps the connection open between files."""
-    have = stream.tell()
-    options = {
-        pycurl.URL: url.encode(),
-        pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
-        pycurl.FOLLOWLOCATION: True,
-        pycurl.MAXREDIRS: 5,
-        pycurl.FAILONERROR: True,
-        pycurl.CAINFO: os.environ.get("SSL_CERT_FILE") or certifi.where(),
-        pycurl.CONNECTTIMEOUT: STALLED_AFTER_SECONDS,
-        pycurl.LOW_SPEED_LIMIT: 1,
-        pycurl.LOW_SPEED_TIME: STALLED_AFTER_SECONDS,
-        pycurl.MAXFILESIZE_LARGE: limit,
-        pycurl.RESUME_FROM_LARGE: have,
-        pycurl.WRITEDATA: stream,
-        pycurl.NOPROGRESS: False,
-        pycurl.XFERINFOFUNCTION: lambda total, size, *_: report(have + size, total and have + total),
-    }
-    for option, value in options.items():
-        curl.setopt(option, value)
-    curl.perform()
-
-
-def _failure(url: str, error: pycurl.error) -> PeriopError:
-    if error.args[0] == pycurl.E_WRITE_ERROR:
-        return PeriopError(f"{url}: the download could not be written. Free some disk space and run this again.")
-    return PeriopError(f"{url}: {error.args[1]}. Check the connection and run this again: it resumes where it stopped.")
+    _download_checked(client, url, file, digest, report)

@@ -13,7 +13,7 @@ from periop.benchmarks.evaluation.measure import note_on
 from periop.benchmarks.evaluation.predictions import forecast, outcome_rows, repeats_in
 from periop.benchmarks.evaluation.scored_set import ScoredSet
 from periop.benchmarks.evaluation.tables import Row
-from periop.benchmarks.report.board import Board
+from periop.benchmarks.report.board import Leaderboard
 from periop.benchmarks.statistics.bootstrap import Floats, Resamples, defined_mean, intervals
 from periop.benchmarks.statistics.metrics import ranking
 from periop.benchmarks.statistics.paired import HeldOut, paired_changes
@@ -26,14 +26,14 @@ LEADERS = 3
 class Rescorer:
     """Readings are series of labels, in the order of the release's samples."""
 
-    board: Board
+    board: Leaderboard
 
     @cached_property
     def files(self) -> dict[str, Path]:
         """Of the best models, the paper's own and the user's, best first."""
         board, chapter = self.board, self.board.chapter
         stored = {file.stem: file for file in prediction_files(chapter.release, chapter.out)}
-        return {model: stored[model] for model in board.models if model in {*board.models[:LEADERS], *board.in_focus}}
+        return {model: stored[model] for model in board.models if model in {*board.models[:LEADERS], *board.highlighted}}
 
     @cached_property
     def repeats(self) -> dict[str, list[int]]:

@@ -8,7 +8,7 @@ from periop.benchmarks.evaluation.tables import Row
 from periop.benchmarks.label_sensitivity.readings import READINGS, RELEASED
 from periop.benchmarks.label_sensitivity.relabel import column
 from periop.benchmarks.label_sensitivity.rescore import Rescorer
-from periop.benchmarks.report.board import Board
+from periop.benchmarks.report.board import Leaderboard
 from periop.benchmarks.report.chapter import Chapter
 from periop.releases.release import Release
 
@@ -44,7 +44,7 @@ def _rows(chapter: Chapter, label: str, readings: pl.DataFrame, notes: dict[str,
     if chapter.release.manifest.labels[label] != "binary":
         yield {"reading": RELEASED, "known": released.count(), "note": "no reading applies: it is not yes or no"}
         return
-    rescorer = next(map(Rescorer, Board.all_of(chapter, label)), None)
+    rescorer = next(map(Rescorer, Leaderboard.all_of(chapter, label)), None)
     for reading in (RELEASED, *(each.name for each in READINGS)):
         name = column(reading, label)
         if name not in readings.columns:

@@ -11,7 +11,7 @@ import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from periop.benchmarks.label_sensitivity.measure import keep_current
-from periop.benchmarks.report.blocks import Group, Table, shown
+from periop.benchmarks.report.blocks import Panel, ReportTable, shown
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.benchmarks.report.cohort import cohort_section
 from periop.benchmarks.report.further import further_section, transfer_section
@@ -23,7 +23,7 @@ from periop.files import lock, private_folder, remove, write_text
 from periop.releases.release import Release, latest_releases
 from periop.sources.descriptor import title_of
 
-MOST_ROWS_SHOWN = 80
+MAX_ROWS_SHOWN = 80
 MEANINGS = {
     "synthetic data": "Made by periop's synthetic hospital. These figures say nothing about real patients.",
     "paper protocol": "Built as the paper's text describes, leaks included. Its scores may be too good.",
@@ -40,7 +40,7 @@ def write_report(out: Path, also: Release | None = None) -> Path:
         raise PeriopError(f"There is no release in {out}. Run `periop benchmark`, or name another output folder.")
     report = out / "report.html"
     with lock(report):
-        front = Group("section", "", [contents(chapters)])
+        front = Panel("section", "", [contents(chapters)])
         bodies = [(chapter, body(chapter)) for chapter in chapters]
         export(out / "report", {"": front, **{chapter.name: group for chapter, group in bodies}})
         write_text(report, page(front, bodies))
@@ -56,10 +56,10 @@ def place_in_report(release: Release) -> tuple[bool, bool, int]:
     )
 
 
-def body(chapter: Chapter) -> Group:
+def body(chapter: Chapter) -> Panel:
     keep_current(chapter.release, chapter.out)
     sections = (results_section, transfer_section, cohort_section, leakage_section, further_section, tripod_section)
-    return Group("section", chapter.name, [section(chapter) for section in sections])
+    return Panel("section", chapter.name, [section(chapter) for section in sections])
 
 
 def facts(chapter: Chapter) -> dict[str, object]:
@@ -74,21 +74,21 @@ def facts(chapter: Chapter) -> dict[str, object]:
     }
 
 
-def contents(chapters: list[Chapter]) -> Table:
+def contents(chapters: list[Chapter]) -> ReportTable:
     rows = [{"release": chapter.release.cohort, **facts(chapter)} for chapter in chapters]
-    return Table("releases", "Releases", pl.DataFrame(rows).rename({"version": "release version"}))
+    return ReportTable("releases", "Releases", pl.DataFrame(rows).rename({"version": "release version"}))
 
 
 def file_name(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name)
 
 
-def export(folder: Path, groups: dict[str, Group]) -> None:
+def export(folder: Path, groups: dict[str, Panel]) -> None:
     """Replace what the last report exported, so that no table outlives its scores. Other files stay."""
     files = {}
     for place, group in groups.items():
         for block in group.exports():
-            suffix, text = (".csv", block.csv) if isinstance(block, Table) else (".svg", block.svg)
+            suffix, text = (".csv", block.csv) if isinstance(block, ReportTable) else (".svg", block.svg)
             files[folder / place / (file_name(block.name) + suffix)] = text
     record = private_folder(folder) / ".exported"
     earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
@@ -101,7 +101,7 @@ def export(folder: Path, groups: dict[str, Group]) -> None:
         file.write_text(text, encoding="utf-8", newline="\n")
 
 
-def page(front: Group, bodies: list[tuple[Chapter, Group]]) -> str:
+def page(front: Panel, bodies: list[tuple[Chapter, Panel]]) -> str:
     pages = Environment(
         loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -114,7 +114,7 @@ def page(front: Group, bodies: list[tuple[Chapter, Group]]) -> str:
         chapters=bodies,
         facts=facts,
         marks={mark: meaning for mark, meaning in MEANINGS.items() if mark in used},
-        most_rows=MOST_ROWS_SHOWN,
+        most_rows=MAX_ROWS_SHOWN,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=version("periop"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, Integers, Resamples, Statistic, intervals
+from periop.benchmarks.statistics.bootstrap import Draws, Flags, Floats, Integers, MetricFn, Resamples, intervals
 from periop.benchmarks.statistics.metrics import ranking
 
 METRICS = ("auroc", "auprc")
@@ -20,7 +20,7 @@ class HeldOut:
     outcome: Flags
     risks: list[Floats]
 
-    def statistic(self, first_row: int) -> Statistic:
+    def statistic(self, first_row: int) -> MetricFn:
         """The mean over repeats, where these samples' weights begin at `first_row`."""
         repeats = [ranking(self.outcome, risk) for risk in self.risks]
 

@@ -1,6 +1,7 @@
 import shutil
 from dataclasses import replace
 from datetime import timedelta
+from xml.etree import ElementTree
 
 import numpy as np
 import polars as pl
@@ -79,8 +80,8 @@ def test_a_withheld_plan_has_a_reason_and_no_number(release, trained, sample):
 
 
 def test_a_state_unlike_any_in_training_is_outside_the_support(support, arrays):
-    usual = support.judge(arrays, [Plan()]).reasons
-    strange = support.judge(arrays | {"static": arrays["static"] + 30}, [Plan()]).reasons
+    usual = support.check(arrays, [Plan()]).reasons
+    strange = support.check(arrays | {"static": arrays["static"] + 30}, [Plan()]).reasons
     assert usual.astype(bool).mean() < 0.1
     assert all("Mahalanobis" in reason for reason in strange[:, 0])
 
@@ -89,7 +90,7 @@ def test_a_medication_that_was_never_started_cannot_be_stopped(support, arrays):
     actions = support.simulation.actions
     stop = next(name for name in actions if name.startswith("stop/") and name.replace("stop", "start") in actions)
     started = arrays["actions"][:, :3, actions.index(stop.replace("stop", "start"))].any(axis=1)
-    reasons = support.judge(arrays, [Plan((stop,))]).reasons[:, 0]
+    reasons = support.check(arrays, [Plan((stop,))]).reasons[:, 0]
     np.testing.assert_array_equal(reasons == f"nothing on record to {stop}", ~started)
 
 
@@ -143,6 +144,22 @@ def test_the_command_prints_risks_and_a_warning_and_draws_a_plot(release, traine
     ):
         assert words in ended.text
     assert (tmp_path / "plans.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_plot_names_each_plan_and_carries_the_notes_in_every_format(release, trained, tmp_path):
+    result = whatif(release, example_sample(release, 48), out=trained)
+    for name, start in {"plans.png": b"\x89PNG", "plans.pdf": b"%PDF", "plans.svg": b"<svg"}.items():
+        result.plot(tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(start)
+    svg = ElementTree.parse(tmp_path / "plans.svg").getroot()
+    text = " ".join(svg.itertext())
+    assert all(words in text for words in [*result.notes, *result.trajectories["code"], result.ranking["plan"][0]])
+    *_, risks = svg.iterfind("{*}g/{*}svg")
+    ticks = {float(tick.text): float(tick.get("x")) for tick in risks.iterfind("{*}text") if tick.text[0].isdigit()}
+    drawn = np.interp(float(risks.find("{*}circle").get("cx")), list(ticks.values()), list(ticks))
+    assert drawn == pytest.approx(100 * result.risks.filter(plan="none", label=result.outcome)["value"].item(), abs=0.1)
+    with pytest.raises(PeriopError, match=r"\.png, \.svg, \.pdf"):
+        result.plot(tmp_path / "plans.jpg")
 
 
 def test_a_release_named_by_its_folder_is_used_with_the_models_beside_it(release, trained, tmp_path, monkeypatch):

@@ -271,7 +271,7 @@ def test_a_list_that_is_not_the_data_sets_is_refused(listing, server, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("mimic", "credentialed"), ("eicu", "content/eicu-crd/2.0"), ("vital", "vitaldb, mimic-demo, eicu-demo")],
+    [("mimic", "credentialed"), ("eicu", "content/eicu-crd/2.0"), ("vital", "eicu-demo, mimic-demo, vitaldb")],
 )
 def test_sets_that_cannot_be_fetched(name, message):
     with pytest.raises(PeriopError, match=message):

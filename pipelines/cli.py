@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from periop.errors import PeriopError, explain
+from periop.errors import PeriopError, explain, notices_to
 from periop.pipelines.commands.audit import audit
 from periop.pipelines.commands.benchmark import benchmark
 from periop.pipelines.commands.build import build
-from periop.pipelines.commands.console import progress
+from periop.pipelines.commands.console import STOPPED, progress
 from periop.pipelines.commands.diff import diff
 from periop.pipelines.commands.export import export
 from periop.pipelines.commands.fetch import fetch
@@ -22,6 +22,7 @@ from periop.pipelines.commands.verify import verify
 from periop.pipelines.commands.whatif import whatif
 from periop.pipelines.commands.workers import workers
 from periop.pipelines.process import tune_process
+from periop.waiting import interruptible
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -59,7 +60,11 @@ def periop(
 def main() -> None:
     tune_process()
     try:
-        app()
+        with interruptible(), notices_to(progress.print):
+            app()
+    except KeyboardInterrupt:
+        progress.print(STOPPED)
+        sys.exit(130)
     except (PeriopError, OSError) as error:
         progress.print(f"Error: {explain(error)}", style="red")
         sys.exit(1)

@@ -2,12 +2,14 @@
 
 import json
 import os
+from pathlib import Path
 
 import dagster as dg
 
 from periop.pipelines.assets.graph import benchmark_assets
 from periop.pipelines.assets.wiring import key
 from periop.pipelines.settings import Settings
+from periop.private import close_to_others
 
 
 def definitions(settings: Settings) -> dg.Definitions:
@@ -27,5 +29,8 @@ def definitions(settings: Settings) -> dg.Definitions:
     # One process: every step already uses all the cores, and two at once would double the memory.
     return dg.Definitions(assets, jobs=jobs, resources={"settings": settings}, executor=dg.in_process_executor)
 
+
+if (home := Path(os.environ.get("DAGSTER_HOME", ""))).name == ".dagster" and home.is_dir():
+    close_to_others(home)  # a clone's run history, where an error may quote a patient's row
 
 defs = definitions(Settings(**json.loads(os.environ.get("PERIOP_SETTINGS", "{}"))))

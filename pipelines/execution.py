@@ -38,6 +38,8 @@ class StepProgress(logging.Handler):
 
 def materialise(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> None:
     """Run the assets in this process. What does not depend on a failed step still runs; then the failure is raised."""
+    # It warns of each check that does not apply to a cohort.
+    logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
     with progress.status("Starting") as status, dg.DagsterInstance.ephemeral(settings=QUIET) as instance:
         job = job_of(assets, settings, [StepProgress(status, len(assets))], dg.in_process_executor)
         result = job.execute_in_process({"loggers": {"steps": {}}}, instance=instance, raise_on_error=False)
@@ -69,6 +71,8 @@ def raise_failures(events: Sequence[dg.DagsterEvent]) -> None:
     mistakes = []
     for event in events:
         failure = event.step_failure_data
+        if failure.error_source.name == "INTERRUPT":
+            raise KeyboardInterrupt
         if failure.user_failure_data:
             mistakes.append(failure.user_failure_data.description or "")
         else:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from periop.cohorts.spec import CohortSpec, load_specs
 from periop.errors import PeriopError
-from periop.files import code_fingerprint, lock, private_folder
+from periop.files import private_folder, written_aside
 from periop.releases.build import Build
 from periop.releases.layout import staging_folder, synthetic_folder
 from periop.sources.readers.dump import find_dump
 from periop.sources.schema import Source
 from periop.sources.staging import Staged, stage
+from periop.steps.step import Step
 
 DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are tested on the second
 
@@ -34,7 +35,8 @@ class Run:
         named: dict[Source, Path | None] = {"mimic": self.mimic, "eicu": self.eicu, "vitaldb": self.vitaldb}
         dumps = {source: folder for source, folder in named.items() if folder}
         if not dumps:
-            return {source: self._synthetic_hospital() / source for source in named}
+            hospital = self._synthetic_hospital()
+            return {source: hospital / source for source in named}
         synthetic = [str(folder) for source, folder in dumps.items() if find_dump(source, folder).synthetic]
         if 0 < len(synthetic) < len(dumps):
             raise PeriopError(f"{synthetic[0]} is synthetic and another dump is real. Give each kind its own run.")
@@ -80,10 +82,15 @@ class Run:
         return Build(spec, self.staged(spec), self.out)
 
     def _synthetic_hospital(self) -> Path:
-        folder = private_folder(synthetic_folder(self.out)) / code_fingerprint("sources/synthetic")
-        with lock(folder):
-            if not folder.exists():
-                from periop.sources.synthetic.hospital import write_hospital
+        folder = private_folder(synthetic_folder(self.out)) / "hospital"
 
-                write_hospital(folder)
+        def write() -> list[Path]:
+            from periop.sources.synthetic.hospital import write_hospital
+
+            with written_aside(folder) as draft:
+                write_hospital(draft)
+            return [file for file in folder.rglob("[!.]*") if file.is_file()]
+
+        code = ["periop.sources.synthetic.hospital:write_hospital"]
+        Step("the synthetic hospital", folder.with_suffix(".json"), code).once(write)
         return folder

@@ -1,33 +1,38 @@
 """From a staged dump to a published release: cohort, events, features, checks. Write, audit, then publish.
 
 The steps meet only through files, so any of them can run in another process. Each first runs those that it needs,
-and none repeats work that was finished with the same input, spec and code.
+and is done again only if something that it uses has changed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import glob
+import re
+import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 
 from periop.cohorts.spec import CohortSpec
 from periop.cohorts.summary import CohortSummary
-from periop.files import code_fingerprint, fingerprint, lock, private_folder, remove, write_text
+from periop.files import fingerprint, lock, private_folder, remove, write_text
 from periop.releases.layout import latest_pointer, releases_folder, work_folder
 from periop.releases.manifest import Finding, Manifest, read_manifest
-from periop.sources.staging import Staged
+from periop.releases.publishing import damage, move_into_view
+from periop.sources.staging import InputFile, Staged
+from periop.steps.step import Record, Step, Work, in_words, read_record
 
 if TYPE_CHECKING:
-    from periop.releases.draft import Draft
     from periop.releases.release import Release
 
-T = TypeVar("T")
+# In order, each with the method of `Draft` that does it.
+METHODS = {"cohort": "write_cohort", "events": "write_events", "features": "write_features", "release": "seal"}
+EVENTS = TypeAdapter(tuple[int, list[Finding]])
 
 
 @dataclass(frozen=True)
@@ -39,71 +44,128 @@ class Build:
 
     @cached_property
     def folder(self) -> Path:
-        code = code_fingerprint("sources", "cohorts", "features", "leakage", "releases")
-        key = fingerprint(self.spec.content_hash(), self.staged.fingerprint, code, version("periop"), version("duckdb"))
-        return work_folder(self.out) / self.spec.name / key
+        """Each spec and dump has its own, so that going back to an earlier one repeats nothing."""
+        return work_folder(self.out) / self.spec.name / fingerprint(self.spec.content_hash(), self.staged.fingerprint)
 
     def cohort(self) -> CohortSummary:
-        return self._step("cohort", CohortSummary, lambda draft: draft.write_cohort())
+        return CohortSummary.model_validate(self._up_to("cohort"))
 
     def events(self) -> tuple[int, list[Finding]]:
         """How many events are visible, and the raw values that were not understood."""
-        return self._step("events", tuple[int, list[Finding]], lambda draft: draft.write_events(), after=self.cohort)
+        return EVENTS.validate_python(self._up_to("events"))
 
     def features(self) -> int:
         """How many features there are."""
-        return self._step("features", int, lambda draft: draft.write_features(), after=self.events)
+        return int(self._up_to("features"))
 
     def publish(self) -> Manifest:
         """Run every check, and only then move the release into view. Raises `CheckFailed`."""
-
-        def check_and_move(draft: Draft) -> str:
-            manifest = draft.seal(self.cohort(), self.events()[1])
-            target = releases_folder(self.out, manifest.cohort) / manifest.version
-            private_folder(target.parent.parent)
-            with lock(target.parent):
-                draft.move_to(target)
-            return manifest.version
-
-        name = self._step("release", str, check_and_move, after=self.features)
-        write_text(latest_pointer(self.out, self.spec.name, self.spec.protocol, self.staged.synthetic), name)
-        return read_manifest(releases_folder(self.out, self.spec.name) / name)
+        version = self._up_to("release")
+        private_folder(releases_folder(self.out, self.spec.name).parent)
+        write_text(latest_pointer(self.out, self.spec.name, self.spec.protocol, self.staged.synthetic), version)
+        return read_manifest(self.release_folder())
 
     def published(self) -> Path | None:
-        """The release of exactly this input, spec and code, if it has passed its checks."""
-        record = self.folder / "release.json"
-        if not record.is_file():
-            return None
-        folder = releases_folder(self.out, self.spec.name) / TypeAdapter(str).validate_json(record.read_bytes())
-        return folder if folder.is_dir() else None
+        """The release of exactly this input, spec and code, if it has passed its checks and is unchanged."""
+        if all(step.finished(outputs=False) for _, step in self._steps()):
+            return self._whole_release()
+        return None
 
-    def _step(
-        self, name: str, kind: type[T], work: Callable[[Draft], T], after: Callable[[], object] | None = None
-    ) -> T:
-        """Do `work` once. Its result is recorded last, so a killed step counts as not begun."""
-        record, adapter = self.folder / f"{name}.json", TypeAdapter(kind)
-        with self._exclusive():
-            if not record.is_file():
-                from periop.releases.draft import Draft  # finished work need not load the data libraries
+    def release_folder(self) -> Path:
+        """Where the last `publish` put it."""
+        return releases_folder(self.out, self.spec.name) / self._record("release").result
 
-                if after:
-                    after()
-                result = work(Draft(self.spec, self.staged, self.folder / "draft", self.share))
-                write_text(record, adapter.dump_json(result).decode())
-            return adapter.validate_json(record.read_bytes())
+    def key(self, name: str) -> str:
+        """Of all that a finished step, and those before it, used."""
+        return self._record(name).key
 
-    @contextmanager
-    def _exclusive(self) -> Iterator[None]:
+    def _record(self, name: str) -> Record:
+        return read_record(self.folder / f"{name}.json") or Record()
+
+    def _steps(self) -> Iterator[tuple[str, Step]]:
+        """Each is made when the one before it has run."""
+        inputs: dict[str, object] = {
+            "the spec or its SQL": self.spec.content_hash(),
+            "the dump": self.staged.fingerprint,
+            "which files its SQL names": self._files_named(),
+        }
+        for name, method in METHODS.items():
+            code = [f"periop.releases.draft:Draft.{method}"]
+            yield name, Step(f"{self.spec.name}/{name}", self.folder / f"{name}.json", code, inputs)
+            inputs = {f"the step {name}": self.key(name)}
+
+    def _files_named(self) -> list[str]:
+        """A pattern may match more files than it did, and a relative path means another file in another folder."""
+        named = re.findall(r"'([^'\n]+\.\w+)'", self.spec.query)
+        found = (file for name in named for file in glob.glob(str(Path(name).expanduser()), recursive=True))  # noqa: PTH207
+        return sorted(str(Path(file).resolve()) for file in found)
+
+    def _up_to(self, last: str) -> Any:
+        """The result of that step. Each is recorded last, so a killed step counts as not begun."""
         private_folder(work_folder(self.out))
         with lock(self.folder):
-            if not self.published() and not (self.folder / "draft" / "tables").is_dir():
-                remove(self.folder)  # records of files that are gone
-            yield
+            if not self.published():
+                self._restore_draft()
+                kept: set[Path] = set()
+                for name, step in self._steps():
+                    if name == "release" or not step.finished():
+                        with step.running(self._release_damage(), self._nearest_record(step)) as work:
+                            self._run(name, kept, work)
+                    if name == last:
+                        break
+                    kept |= {self.folder / file for file in self._record(name).made}
+            return self._record(last).result
+
+    def _run(self, name: str, kept: set[Path], work: Work) -> None:
+        from periop.releases.draft import Draft  # finished work need not load the data libraries
+
+        draft = Draft(self.spec, self.staged, self.folder / "draft", self.share)
+        for outdated in self._draft_files() - kept:
+            remove(outdated)
+        if name == "release":
+            cohort, (_, findings) = self._record("cohort"), EVENTS.validate_python(self._record("events").result)
+            read = {
+                f"file {number}": InputFile(name=Path(file).name, bytes=Path(file).stat().st_size, sha256=seen.sha256)
+                for number, (file, seen) in enumerate(cohort.files.items(), 1)
+            }
+            manifest = draft.seal(CohortSummary.model_validate(cohort.result), findings, read)
+            move_into_view(draft.tables, manifest, self.out)
+            work.result = manifest.version
+            return
+        result = getattr(draft, METHODS[name])()
+        work.result, work.made, work.read = to_jsonable_python(result), sorted(self._draft_files() - kept), draft.read
+
+    def _draft_files(self) -> set[Path]:
+        return {file for file in (self.folder / "draft").rglob("*") if file.is_file()}
+
+    def _last_release(self) -> Path | None:
+        return self.release_folder() if self._record("release").result else None
+
+    def _whole_release(self) -> Path | None:
+        folder = self._last_release()
+        return folder if folder and not damage(folder) else None
+
+    def _restore_draft(self) -> None:
+        """Publishing took the steps' files. Those that need not be made again are copied back."""
+        tables = self.folder / "draft" / "tables"
+        if not tables.exists() and (release := self._whole_release()):
+            shutil.copytree(release, tables, copy_function=shutil.copyfile)
+
+    def _release_damage(self) -> str:
+        folder = self._last_release()
+        found = damage(folder) if folder else []
+        return f"release {folder} is not whole ({in_words(found)})" if found else ""
+
+    def _nearest_record(self, step: Step) -> Path | None:
+        """For a new spec or dump, the same step of the build before, to say what differs."""
+        others = [] if step.file.exists() else self.folder.parent.glob(f"*/{step.file.name}")
+        return max(others, key=lambda file: file.stat().st_mtime_ns, default=None)
 
 
 def build_release(spec: CohortSpec, staged: Staged, out: Path) -> Release:
     """Every step, without Dagster."""
-    from periop.releases.release import Release
+    from periop.releases.release import open_release
 
-    manifest = Build(spec, staged, out).publish()
-    return Release(releases_folder(out, manifest.cohort) / manifest.version, manifest)
+    build = Build(spec, staged, out)
+    build.publish()
+    return open_release(build.release_folder())

@@ -1,19 +1,18 @@
 """The files of a release before it is checked: how each is written, and how they are sealed."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
 from periop.cohorts.build import build_cohort
 from periop.cohorts.spec import CohortSpec
 from periop.cohorts.summary import CohortSummary
-from periop.errors import PeriopError
 from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
-from periop.files import remove
 from periop.leakage.checks import raw_checks, release_checks
 from periop.leakage.result import CheckResult
+from periop.reads import files_read
 from periop.releases.blocking import block_on_failure
 from periop.releases.card import write_card
 from periop.releases.contracts import contract_checks
@@ -22,7 +21,7 @@ from periop.releases.profile import profile_of
 from periop.releases.release_files import attach_release, hash_outputs, write_by_split
 from periop.sources.concepts.descriptions import describe_codes
 from periop.sources.events import create_events, data_quality
-from periop.sources.staging import Staged
+from periop.sources.staging import InputFile, Staged
 from periop.warehouse import Connection, attach_parquet, connect, count_rows, write_parquet
 
 SAMPLE_COLUMNS = "sample_id, subject_id, encounter_id, prediction_time, COLUMNS('^(label|group)_')"
@@ -34,6 +33,7 @@ class Draft:
     staged: Staged
     folder: Path
     share: float
+    read: list[Path] = field(default_factory=list)  # by the cohort's SQL, apart from the dump
 
     @property
     def tables(self) -> Path:
@@ -47,7 +47,9 @@ class Draft:
 
     def write_cohort(self) -> CohortSummary:
         with connect(self.folder, self.share) as db:
-            summary = build_cohort(db, self.spec, self.staged)
+            with files_read(db) as files:
+                summary = build_cohort(db, self.spec, self.staged)
+            self.read.extend(sorted(files - {file.resolve() for file in self.staged.files.values()}))
             self.tables.mkdir(exist_ok=True)
             write_parquet(db, "FROM samples ORDER BY sample_id", self.whole_samples)
             write_parquet(db, "FROM folds ORDER BY repeat, fold, sample_id", self.tables / "folds.parquet")
@@ -77,7 +79,7 @@ class Draft:
             self._write(db, "features", "FROM features", "sample_id")
             return len(db.table("features").columns) - 1
 
-    def seal(self, summary: CohortSummary, findings: list[Finding]) -> Manifest:
+    def seal(self, summary: CohortSummary, findings: list[Finding], read: dict[str, InputFile]) -> Manifest:
         """Check the very files that will be published. If they pass, add the manifest and the card."""
         spec = self.spec
         with ThreadPoolExecutor(1) as pool:  # one half is mostly Python and the other SQL, so they run side by side
@@ -94,7 +96,7 @@ class Draft:
             protocol=spec.protocol,
             synthetic=self.staged.synthetic,
             spec=spec,
-            inputs=self.staged.inputs,
+            inputs=self.staged.inputs | read,
             input_notes=self.staged.notes,
             outputs=hash_outputs(self.tables),
             summary=summary,
@@ -106,15 +108,6 @@ class Draft:
         (self.tables / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
         write_card(manifest, self.tables / "README.md")
         return manifest
-
-    def move_to(self, target: Path) -> None:
-        """Publish in one rename. A release that is already there has the same content, and stays as it is."""
-        if not target.exists():
-            target.parent.mkdir(exist_ok=True)
-            self.tables.rename(target)
-        elif hash_outputs(target) != hash_outputs(self.tables):
-            raise PeriopError(f"{target} was changed after it was published. Move it away and build again.")
-        remove(self.folder)
 
     def _inspect_tables(self) -> tuple[list[CheckResult], Profile]:
         with connect(self.folder, self.share) as db:

@@ -43,5 +43,10 @@ def work_folder(out: Path) -> Path:
     return out / "work"
 
 
+def changed_folder(out: Path) -> Path:
+    """Copies of releases that were changed after they were published."""
+    return out / "changed"
+
+
 def synthetic_folder(out: Path) -> Path:
     return out / "synthetic"

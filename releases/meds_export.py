@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from periop.errors import PeriopError
 from periop.files import private_folder, written_aside
+from periop.parquet import readable
 from periop.releases.layout import prediction_files
 from periop.releases.release import Release
 from periop.releases.release_files import attach_release
@@ -86,7 +87,7 @@ def _write_predictions(release: Release, samples: pl.DataFrame, out: Path, folde
     """One file per run of a model on a binary label, which is what meds-evaluation scores."""
     binary = [label for label, kind in release.manifest.labels.items() if kind == "binary"]
     wanted = pl.col("label").is_in(binary) & pl.col("design").is_in(["holdout", "cross_validation", "external"])
-    for file in prediction_files(release, out):
+    for file in map(readable, prediction_files(release, out)):
         runs = pl.scan_parquet(file, glob=False).filter(wanted).collect().group_by("label", "design", "repeat", "seed")
         for (label, design, repeat, seed), run in runs:
             rows = samples.drop_nulls(f"label_{label}").join(run, on="sample_id", maintain_order="left")

@@ -11,6 +11,7 @@ import polars as pl
 
 from periop.errors import PeriopError
 from periop.features.inputs import Inputs
+from periop.releases.integrity import require_unchanged
 from periop.releases.layout import latest_pointer, releases_folder
 from periop.releases.manifest import Manifest, read_manifest
 
@@ -103,6 +104,7 @@ class Split:
 class Release:
     path: Path
     manifest: Manifest
+    guarded: bool = False  # checked against its manifest at every read, as it may be changed after it was opened
 
     @property
     def cohort(self) -> str:
@@ -143,8 +145,8 @@ class Release:
         return {role: Split(self, self.all.stored_in, (repeat, fold, role)) for role in ("train", "validation", "test")}
 
     def scan(self, name: str) -> pl.LazyFrame:
-        if not (self.path / name).is_file():
-            raise PeriopError(f"{self.path / name} is missing. Copy or build the release again.")
+        if self.guarded:
+            require_unchanged(self.path, self.manifest)
         return pl.scan_parquet(self.path / name, glob=False)
 
     def __getitem__(self, split: str) -> Split:
@@ -160,7 +162,10 @@ class Release:
 
 
 def open_release(path: Path) -> Release:
-    return Release(path if path.is_dir() else path.parent, read_manifest(path))
+    """Refuses one that was changed after it was published."""
+    release = Release(path if path.is_dir() else path.parent, read_manifest(path), guarded=True)
+    require_unchanged(release.path, release.manifest)
+    return release
 
 
 def load(cohort: str | Path, root: str | Path = "out", protocol: str = "strict", version: str | None = None) -> Release:
@@ -168,14 +173,21 @@ def load(cohort: str | Path, root: str | Path = "out", protocol: str = "strict",
 
     By name it is `version`, or else the one built last under `root`, from real data if there is one.
     """
+    release = open_release(find_release(cohort, root, protocol, version))
+    if version and release.version != version:
+        raise PeriopError(f"{release.path} holds version {release.version}, not {version}. Copy or build it again.")
+    return release
+
+
+def find_release(cohort: str | Path, root: str | Path, protocol: str, version: str | None = None) -> Path:
     if (Path(cohort) / "manifest.json").is_file() or len(Path(cohort).parts) > 1:
-        return open_release(Path(cohort))
+        return Path(cohort)
     folder = releases_folder(Path(root), str(cohort))
     if version:
-        return open_release(folder / version)
+        return folder / version
     for synthetic in (False, True):
-        if release := _latest(Path(root), str(cohort), protocol, synthetic):
-            return release
+        if latest := _latest(Path(root), str(cohort), protocol, synthetic):
+            return latest
     if versions := sorted(file.parent.name for file in folder.glob("*/manifest.json")):
         raise PeriopError(
             f"{folder} has no latest {protocol} release. Name one of its versions: {', '.join(versions)}."
@@ -187,12 +199,12 @@ def latest_releases(out: Path) -> list[Release]:
     """The release built last for each cohort and protocol, real before synthetic."""
     cohorts = sorted(folder.name for folder in (out / "releases").glob("*/"))
     kinds = [(protocol, synthetic) for synthetic in (False, True) for protocol in ("strict", "paper")]
-    return [release for kind in kinds for cohort in cohorts if (release := _latest(out, cohort, *kind))]
+    return [open_release(path) for kind in kinds for cohort in cohorts if (path := _latest(out, cohort, *kind))]
 
 
-def _latest(out: Path, cohort: str, protocol: str, synthetic: bool) -> Release | None:
+def _latest(out: Path, cohort: str, protocol: str, synthetic: bool) -> Path | None:
     pointer = latest_pointer(out, cohort, protocol, synthetic)
     if not pointer.is_file():
         return None
-    folder = pointer.with_name(pointer.read_text(encoding="utf-8").strip())
-    return open_release(folder) if folder.is_dir() else None
+    folder = pointer.parent / pointer.read_text(encoding="utf-8", errors="replace").strip().strip("\0")
+    return folder if folder != pointer.parent and folder.is_dir() else None

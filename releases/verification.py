@@ -1,23 +1,20 @@
 """Rechecking a release without its raw data."""
 
-import json
 from pathlib import Path
-
-import pyarrow as pa
 
 from periop.leakage.checks import release_checks
 from periop.leakage.result import CheckResult
 from periop.releases.contracts import contract_checks
-from periop.releases.manifest import Manifest, version_of
-from periop.releases.release import open_release
-from periop.releases.release_files import attach_release, hash_output
+from periop.releases.integrity import faults
+from periop.releases.manifest import Manifest, read_manifest
+from periop.releases.release_files import attach_release
 from periop.warehouse import connect
 
 
 def verify(release: str | Path) -> list[CheckResult]:
     """The hashes, then every check that needs only the folder. Those are not run on files that fail their hashes."""
-    opened = open_release(Path(release))
-    folder, manifest = opened.path, opened.manifest
+    path = Path(release)
+    folder, manifest = path if path.is_dir() else path.parent, read_manifest(path)
     intact = _hashes(folder, manifest)
     if intact.failed:
         return [intact]
@@ -27,18 +24,6 @@ def verify(release: str | Path) -> list[CheckResult]:
 
 
 def _hashes(folder: Path, manifest: Manifest) -> CheckResult:
-    found = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*.parquet")}
-    faults = [f"{name} is missing" for name in manifest.outputs if name not in found]
-    for name, file in sorted(found.items()):
-        if name not in manifest.outputs:
-            faults.append(f"{name} is not part of the release")
-            continue
-        try:
-            if hash_output(file) != manifest.outputs[name]:
-                faults.append(f"{name} has changed")
-        except (pa.ArrowException, OSError):
-            faults.append(f"{name} is not readable as Parquet")
-    if version_of(json.loads((folder / "manifest.json").read_bytes())) != manifest.version:
-        faults.append("manifest.json has changed, as it no longer gives its own version")
-    clean = f"All {len(found)} tables and the manifest give version {manifest.version}."
-    return CheckResult(name="hashes", result="failed" if faults else "passed", summary="; ".join(faults) or clean)
+    found = faults(folder, manifest, from_memory=False)
+    clean = f"All {len(manifest.outputs)} tables and the manifest give version {manifest.version}."
+    return CheckResult(name="hashes", result="failed" if found else "passed", summary="; ".join(found) or clean)

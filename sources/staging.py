@@ -1,16 +1,17 @@
 """From a raw dump to typed Parquet, one file per table, reused while the input is unchanged."""
 
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
 from pydantic import BaseModel, ConfigDict
 
-from periop.files import code_fingerprint, fingerprint, private_folder
+from periop.files import fingerprint, private_folder
 from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
 from periop.sources.schema import Source, Table, tables
+from periop.steps.step import Step
 from periop.waiting import as_finished
 from periop.warehouse import Connection, attach_parquet, identifier, threads
 
@@ -101,24 +102,26 @@ def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event) ->
 
         return copy_table(raw, table, target, stop)
 
-    return stage_once(parts(raw), _recipe(table), home, name, write)
+    return stage_once(parts(raw), _step(name, table, home, "table_writer:copy_table"), write)
 
 
 def _stage_recordings(dump: Dump, table: Table, home: Path) -> Receipt:
     files = {case: only_copy(f"the recording of case {case}", paths) for case, paths in sorted(dump.recordings.items())}
-    recipe = fingerprint(_recipe(table), version("vitaldb"))
+    step = _step(RECORDED, table, home, "recording_writer:copy_recordings")
 
     def write(target: Path) -> Contents:
         from periop.sources.readers.recording_writer import copy_recordings
 
-        return copy_recordings(files, table, recipe, target)
+        return copy_recordings(files, table, step.key, target)
 
     # A file's name is part of the input here: it says whose recording this is.
-    return stage_once(list(files.values()), fingerprint(recipe, list(files)), home, RECORDED, write)
+    named = replace(step, inputs={**step.inputs, "which cases have a recording": list(files)})
+    return stage_once(list(files.values()), named, write)
 
 
-def _recipe(table: Table) -> str:
-    return fingerprint(table.model_dump_json(), code_fingerprint("sources/readers"))
+def _step(name: str, table: Table, home: Path, reader: str) -> Step:
+    code, inputs = [f"periop.sources.readers.{reader}"], {"the table's declaration": table.model_dump(mode="json")}
+    return Step(f"staged/{name}", home / f"{name}.json", code, inputs, given=["periop.sources.schema:tables"])
 
 
 def _size(table: Path) -> int:

@@ -7,16 +7,20 @@ from typing import Any
 
 import polars as pl
 
-from periop.benchmarks.evaluation.designs import USER_PROFILE
-from periop.benchmarks.evaluation.evaluate import evaluate
+from periop.benchmarks.evaluation.designs import DESIGNS, USER_PROFILE
+from periop.benchmarks.evaluation.evaluate import evaluated
 from periop.benchmarks.evaluation.predictions import classes_of
+from periop.benchmarks.evaluation.stored import PREDICTED, set_aside
 from periop.benchmarks.evaluation.user_checks import check_label, check_samples
-from periop.benchmarks.evaluation.user_file import Targets, read_predictions
+from periop.benchmarks.evaluation.user_file import SUFFIXES, Targets, read_predictions
 from periop.benchmarks.training.zoo import recipes
-from periop.errors import PeriopError
-from periop.files import private_folder, written_aside
-from periop.releases.layout import output_folder, scores_folder
+from periop.errors import PeriopError, say
+from periop.files import lock, private_folder, written_aside
+from periop.parquet import damage
+from periop.releases.layout import output_folder, scores_folder, work_folder
 from periop.releases.release import Release
+
+SCORED = ["label", "design"]
 
 
 def score(
@@ -28,29 +32,49 @@ def score(
 ) -> pl.DataFrame:
     """Evaluate a CSV or Parquet file, or a Polars or pandas frame, beside the release's other models.
 
-    Returns its rows of scores.parquet. They replace any earlier ones under the same `name`, which defaults to the
-    file's. `out` defaults to the output folder that the release lies in.
+    Returns the scores of these predictions. They replace earlier ones of the same `name`, label and design, and the
+    name defaults to the file's. `out` defaults to the output folder that the release lies in.
     """
     folder = output_folder(release, out)
     if isinstance(predictions, str | Path):
         file = Path(predictions)
-        name = checked_name(name or re.sub(r"[^\w-]+", "_", file.name.split(".")[0]))
+        name = checked_name(name or _name_of(file))
         rows = checked_predictions(release, file, label, str(file))
     else:
         name = checked_name(name or "my_model")
-        with tempfile.TemporaryDirectory(prefix=".frame-", dir=private_folder(folder)) as scratch:
+        with tempfile.TemporaryDirectory(prefix=".frame-", dir=private_folder(work_folder(folder))) as scratch:
             file = Path(scratch) / "predictions.parquet"
             pl.DataFrame(predictions).write_parquet(file)
             rows = checked_predictions(release, file, label, "The predictions")
     private_folder(folder / "scores")
-    with written_aside(scores_folder(folder, release) / "predictions" / f"{name}.parquet") as draft:
-        rows.write_parquet(draft)
-    return evaluate(release, folder).filter(model=name)
+    _store(rows, scores_folder(folder, release) / "predictions" / f"{name}.parquet")
+    scores = evaluated(release, folder)["designs"].filter(model=name)
+    return scores.join(rows.select(SCORED).unique(), on=SCORED, how="semi", maintain_order="left")
+
+
+def _name_of(file: Path) -> str:
+    while file.suffix.lower() in SUFFIXES:
+        file = file.with_suffix("")
+    return re.sub(r"[^\w.-]+", "_", file.name)
+
+
+def _store(rows: pl.DataFrame, file: Path) -> None:
+    """Beside the model's predictions of other labels and designs."""
+    with lock(file):
+        if file.exists() and (cause := damage(file, PREDICTED)):
+            say(f"{file} cannot be read: {cause}. It is now {set_aside(file)}.")
+        if file.exists():
+            old, new = pl.read_parquet(file, glob=False), rows.select(SCORED).unique()
+            for label, design in new.join(old, on=SCORED, how="semi").sort(SCORED).rows():
+                say(f"Replacing the earlier predictions of {file.stem} for {label} ({DESIGNS[design]}).")
+            rows = pl.concat([old.join(new, on=SCORED, how="anti"), rows], how="diagonal_relaxed")
+        with written_aside(file) as draft:
+            rows.write_parquet(draft)
 
 
 def checked_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w-]{0,39}", name):
-        raise PeriopError(f"{name!r} cannot name a model. Give up to 40 letters, digits, _ and - with --name.")
+    if not re.fullmatch(r"\w[\w.-]{0,39}", name):
+        raise PeriopError(f"{name!r} cannot name a model. Give up to 40 letters, digits, dots, _ and - with --name.")
     if name.lower().removesuffix("_proxy") in recipes():
         raise PeriopError(f"{name} is one of periop's own models. Give yours another name with --name.")
     return name

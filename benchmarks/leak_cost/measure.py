@@ -7,16 +7,18 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.evaluation.stored import place_for
 from periop.benchmarks.leak_cost.risks import FIGURES, OutOfFold, count_events, cross_validate, paired_changes
 from periop.benchmarks.leak_cost.variants import FOLDS, Variant, build_tables, variants
 from periop.benchmarks.training.recipe import Profile
 from periop.cohorts.spec import CohortSpec
 from periop.errors import PeriopError
-from periop.files import code_fingerprint, fingerprint, private_folder, written_aside
-from periop.releases.build import build_release
+from periop.files import private_folder, written_aside
+from periop.releases.build import Build, build_release
 from periop.releases.layout import scores_folder, work_folder
 from periop.releases.release import Release
 from periop.sources.staging import Staged
+from periop.steps.step import Step
 
 REPEATS: dict[Profile, int] = {"quick": 1, "paper": 10}
 SCHEMA = {
@@ -39,16 +41,18 @@ def measure_leak_cost(
     release = build_release(spec, staged, out)
     chosen = _labels(release, profile, labels)
     private_folder(out / "scores")
-    file = scores_folder(out, release) / "tables" / "leak_cost.parquet"
-    code = code_fingerprint("sources", "cohorts", "features", "releases", "models", "benchmarks")
-    key = fingerprint(staged.fingerprint, profile, chosen, [variant.name for variant in measured], code)
-    if file.is_file() and pl.read_parquet_metadata(file).get("fingerprint") == key:
-        return file
-    table = pl.from_dicts(list(_rows(spec, measured, staged, profile, chosen, work_folder(out))), schema=SCHEMA)
-    about = {"title": "Leak cost", "caption": _caption(release, profile), "fingerprint": key}
-    with written_aside(file) as draft:
-        table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True).write_parquet(draft, metadata=about)
-    return file
+    folder, names = scores_folder(out, release), [variant.name for variant in measured]
+
+    def write() -> list[Path]:
+        table = pl.from_dicts(list(_rows(spec, measured, staged, profile, chosen, work_folder(out))), schema=SCHEMA)
+        about = {"title": "Leak cost", "caption": _caption(release, profile)}
+        with written_aside(file := place_for(folder / "tables" / "leak_cost.parquet", profile)) as draft:
+            table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True).write_parquet(draft, metadata=about)
+        return [file]
+
+    inputs = {"the cohort": Build(spec, staged, out).key("cohort"), "the labels": chosen, "the leaks": names}
+    code = [f"{__name__}:{name}" for name in ("_variants", "_rows", "_caption")]
+    return Step(f"{spec.name}/leak_cost ({profile})", folder / f".leak_cost-{profile}", code, inputs).once(write)[0]
 
 
 def _variants(spec: CohortSpec, wanted: Sequence[str]) -> list[Variant]:

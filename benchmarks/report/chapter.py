@@ -9,6 +9,7 @@ import polars as pl
 from periop.benchmarks.evaluation.evaluate import evaluated
 from periop.benchmarks.report.blocks import Table
 from periop.files import read_yaml
+from periop.parquet import readable
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
 
@@ -31,7 +32,7 @@ class Chapter:
 
     @cached_property
     def further_files(self) -> list[Path]:
-        return sorted((scores_folder(self.out, self.release) / "tables").glob("[!.]*.parquet"))
+        return sorted(map(readable, (scores_folder(self.out, self.release) / "tables").glob("[!.]*.parquet")))
 
     @cached_property
     def paper(self) -> tuple[str, pl.DataFrame]:

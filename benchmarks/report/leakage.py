@@ -54,7 +54,8 @@ def unlike_fits(chapter: Chapter) -> list[str]:
         "trained_on": "on different releases",
         "tuning_trials": "with different numbers of tuning trials",
     }
-    return [
+    caveats = (pl.read_parquet_metadata(file).get("caveat") for file in prediction_files(chapter.release, chapter.out))
+    return [*filter(None, caveats)] + [
         f"These models were trained {how}, so their scores are not like for like. Leakage lists each one's fit."
         for column, how in warnings.items()
         if fits[column].drop_nulls().n_unique() > 1

@@ -1,7 +1,7 @@
 """Fit one recipe: its encoder on the training rows, its settings and calibration on the validation rows."""
 
+import hashlib
 import math
-import pkgutil
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from periop.features.encoder import Encoder
 from periop.files import fingerprint
 from periop.models.interface import Choosing, Dataset, Floats, Layout, Model, Runtime
 from periop.models.scoring import merit
+from periop.steps.watch import resolve
 
 
 class CannotFit(PeriopError):
@@ -31,9 +32,12 @@ class Method:
     runtime: Runtime = field(default_factory=Runtime)  # its checkpoint is a folder, with a file for each trial
     refits: bool = False  # once tuned and calibrated, fit again on the training and validation rows together
 
-    def runtime_for(self, name: str) -> Runtime:
-        folder = self.runtime.checkpoint
-        return replace(self.runtime, checkpoint=folder / f"{name}.npz" if folder else None)
+    def runtime_for(self, name: str, rows: Dataset) -> Runtime:
+        """A checkpoint is named for its rows too, as a changed encoding must not resume from it."""
+        if not (folder := self.runtime.checkpoint):
+            return self.runtime
+        digests = [hashlib.sha256(np.ascontiguousarray(array).data).hexdigest() for array in rows.arrays.values()]
+        return replace(self.runtime, checkpoint=folder / f"{fingerprint(name, digests)}.npz")
 
 
 def fit(method: Method, examples: Examples, roles: Roles) -> Fitted:
@@ -74,12 +78,12 @@ def completed(method: Method, examples: Examples, roles: Roles, fitted: Fitted) 
         return fitted
     both = examples.take(np.union1d(roles.train, roles.validation))
     rows = encoded(fitted.encoder, both, fitted.description.targets)
-    return replace(fitted, model=refit(fitted, rows, method.runtime_for("refit")))
+    return replace(fitted, model=refit(fitted, rows, method.runtime_for("refit", rows)))
 
 
 def fit_encoder(method: Method, examples: Examples, roles: Roles) -> Encoder:
     part = method.recipe.encoder
-    return pkgutil.resolve_name(part.path)(**part.under(method.profile)).fit(examples.inputs.take(roles.train))
+    return resolve(part.path)(**part.under(method.profile)).fit(examples.inputs.take(roles.train))
 
 
 def encoded(encoder: Encoder, examples: Examples, targets: list[Target]) -> Dataset:
@@ -116,7 +120,7 @@ class Tuner:
 
     def attempt(self, changes: Settings) -> float:
         settings = self.fixed | changes
-        runtime = self.method.runtime_for(fingerprint(settings))
+        runtime = self.method.runtime_for(fingerprint(settings), self.train)
         model = new_model(self.method.recipe.model.path, settings, self.layout, runtime)
         model.fit(self.train, self.validation)
         margins = model.predict(self.validation.arrays) if len(self.validation) else self.validation.targets

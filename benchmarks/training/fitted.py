@@ -20,6 +20,7 @@ from periop.features.encoder import Encoder
 from periop.features.inputs import Inputs
 from periop.models.interface import Floats, Layout, Model, Runtime
 from periop.models.scoring import sigmoid
+from periop.steps.watch import resolve
 from periop.warehouse import threads
 
 FORMAT_VERSION = 1
@@ -99,7 +100,7 @@ def is_network(path: str) -> bool:
 
 
 def new_model(path: str, settings: Settings, layout: Layout, runtime: Runtime) -> Model:
-    kind = pkgutil.resolve_name(path)
+    kind = resolve(path)
     if not is_network(path):
         return kind(settings, layout, runtime)
     from periop.models.training import NeuralModel
@@ -135,7 +136,7 @@ def _restored(content: dict[str, Any], arrays: dict[str, Any], device: str) -> F
 def _own_class(path: str, package: str) -> Any:
     module, _, name = path.partition(":")
     if module.startswith(package) and name.isidentifier():
-        kind = pkgutil.resolve_name(path)
+        kind = resolve(path)
         if isinstance(kind, type) and kind.__module__ == module:
             return kind
     raise ValueError(f"{path} is not a class of {package.rstrip('.')}")

@@ -15,7 +15,6 @@ from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.tuning import TRIALS
 from periop.benchmarks.training.zoo import recipe_of, scored_name
 from periop.errors import PeriopError
-from periop.files import code_fingerprint, fingerprint
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
 
@@ -145,12 +144,6 @@ class Job:
 
     def folder(self, task: Task) -> Path:
         return scores_folder(self.out, self.release) / "models" / self.name / self.profile / task.name
-
-    def fingerprint(self, task: Task) -> str:
-        code = code_fingerprint("models", "features", "benchmarks/training")
-        external = self.external.version if self.external and task.design == "transfer" else None
-        trials = self.budget if self.recipe.search else 1
-        return fingerprint(code, self.release.version, external, self.recipe.model_dump(), self.profile, trials, task)
 
     @property
     def _binary_labels(self) -> list[str]:

@@ -45,6 +45,11 @@ class Recipe(BaseModel):
     selects: bool = False  # features are selected once, before tuning
     out_of_bag: bool = False  # also scored by POP's bootstrap
 
+    def under(self, profile: Profile) -> Settings:
+        """All that steers a fit under this profile."""
+        parts = {name: [part.path, part.under(profile)] for name, part in self if isinstance(part, Part)}
+        return self.model_dump(exclude={"families"}) | parts
+
     def with_settings(self, **fixed: Any) -> Self:
         """A variant, such as an ablation. Tuning leaves these model settings alone."""
         search = {name: span for name, span in self.search.items() if name not in fixed}

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
+from periop.benchmarks.evaluation.stored import set_aside
 from periop.benchmarks.explanations.tables import write_importance
 from periop.benchmarks.training.check import result_of
 from periop.benchmarks.training.job import Design, Job, Task
+from periop.benchmarks.training.publishing import publish
 from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.task import COLUMNS, Outcome, run_task
-from periop.files import written_aside
+from periop.errors import say
 from periop.leakage.result import CheckResult
 from periop.releases.blocking import CheckFailed
 from periop.releases.layout import output_folder, scores_folder
@@ -40,8 +42,8 @@ def finish(job: Job) -> CheckResult:
     releases = [job.release, *filter(None, [job.external])]
     files = [scores_folder(job.out, release) / "predictions" / f"{job.name}.parquet" for release in releases]
     if any(outcome.faults and not job.trains_on_test_rows(task) for task, outcome in outcomes.items()):
-        for file in files:
-            file.unlink(missing_ok=True)
+        for file in filter(Path.exists, files):
+            say(f"{job.name} failed a check, so its predictions leave the scores. They are now {set_aside(file)}.")
         raise CheckFailed(f"{job.name} on {job.release.cohort}", [result])
     predictions = pl.concat([pl.LazyFrame(schema=COLUMNS), *_complete_labels(job, outcomes)])
     predictions = predictions.with_columns(profile=pl.lit(job.profile))
@@ -53,8 +55,7 @@ def finish(job: Job) -> CheckResult:
     }
     is_external = pl.col("design") == "external"
     for file, rows in zip(files, (~is_external, is_external), strict=False):
-        with written_aside(file) as draft:
-            predictions.filter(rows).sink_parquet(draft, metadata=about)
+        publish(job, file, predictions.filter(rows), about)
     write_importance(job)
     return result
 

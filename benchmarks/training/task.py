@@ -1,12 +1,13 @@
 """One fit: train, check, predict and save, unless its folder already holds that."""
 
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 import pyarrow.parquet as pq
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from periop.benchmarks.training.check import moved_steps
 from periop.benchmarks.training.examples import Examples, Roles, unlearnable
@@ -16,57 +17,80 @@ from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.out_of_bag import DRAWS, out_of_bag
 from periop.benchmarks.training.recipe import Settings
 from periop.benchmarks.training.transfer import shared_inputs
-from periop.files import lock, private_folder, remove, written_aside
+from periop.files import lock, private_folder, recover, remove, written_aside
 from periop.models.interface import Runtime
+from periop.steps.step import Step
 from periop.warehouse import threads
 
 COLUMNS = PREDICTED | {"design": pl.String, "repeat": pl.Int32, "fold": pl.Int32, "seed": pl.Int32}
+# A fit depends on its own recipe, not on the others in the zoo, and on the release's version, not on how it was made.
+GIVEN = (
+    "periop.benchmarks.training.zoo:recipe_of",
+    "periop.releases.integrity:require_unchanged",
+    "periop.releases.manifest:CohortSpec",
+    "periop.releases.manifest:CohortSummary",
+    "periop.releases.manifest:CheckResult",
+)
 
 
 class Outcome(BaseModel):
     """task.json, beside the model and its predictions."""
 
-    fingerprint: str
     skipped: dict[str, str]  # labels, each with the reason
     settings: Settings | None = None  # None if nothing could be fitted
     faults: list[str] = []
 
 
 def run_task(job: Job, task: Task) -> Outcome:
+    """The fit that was there stays until the new one is whole."""
     folder = job.folder(task)
     private_folder(job.out / "scores")
+    step = fit_step(job, task)
     with lock(folder):
-        if (outcome := _finished(folder)) and outcome.fingerprint == job.fingerprint(task):
-            return outcome
-        checkpoints = folder.with_name(f".{task.name}.checkpoints")
-        method = _method(job, task, checkpoints / job.fingerprint(task))
-        remove(folder)
-        with written_aside(folder) as draft:
-            draft.mkdir()
-            outcome = _fit_into(draft, job, task, method)
-            (draft / "task.json").write_text(outcome.model_dump_json(), encoding="utf-8")
-        remove(checkpoints)
-        return outcome
+        recover(folder)
+        if not step.finished():
+            checkpoints = folder.with_name(f".{task.name}.checkpoints")
+            for file in checkpoints.glob("*/*.npz"):
+                if not zipfile.is_zipfile(file):  # cut short by a power failure
+                    file.unlink()
+            unrecorded = folder.exists() and not step.file.exists()
+            with step.running("nothing says what it was made from" * unrecorded) as work:
+                with written_aside(folder) as draft:
+                    draft.mkdir()
+                    method = _method(job, task, _tuned(job, task), checkpoints / step.key)
+                    outcome = _fit_into(draft, job, task, method)
+                    (draft / "task.json").write_text(outcome.model_dump_json(), encoding="utf-8")
+                work.made = sorted(folder.iterdir())
+            remove(checkpoints)
+        return Outcome.model_validate_json((folder / "task.json").read_bytes())
 
 
-def _finished(folder: Path) -> Outcome | None:
-    try:
-        outcome = Outcome.model_validate_json((folder / "task.json").read_bytes())
-    except (FileNotFoundError, ValidationError):
-        return None
-    return outcome if (folder / "predictions.parquet").is_file() else None
+def fit_step(job: Job, task: Task) -> Step:
+    inputs = {
+        "the release": job.release.version,
+        "the external release": job.external.version if job.external and task.design == "transfer" else None,
+        "the recipe": job.recipe.under(job.profile),
+        "the number of tuning trials": job.budget if job.recipe.search else 1,
+        "what the first seed tuned": _tuned(job, task),
+    }
+    code = [f"{__name__}:_method", f"{__name__}:_fit_into", job.recipe.encoder.path, job.recipe.model.path]
+    name = f"{job.release.cohort}/{job.name} ({job.profile}, {task.name})"
+    return Step(name, job.folder(task) / "step.json", code, inputs, given=GIVEN)
 
 
-def _method(job: Job, task: Task, checkpoints: Path) -> Method:
+def _tuned(job: Job, task: Task) -> Settings:
     """Later seeds take the settings that the first one tuned."""
+    first = (run_task(job, task._replace(seed=0)).settings or {}) if task.seed else {}
+    return {name: first[name] for name in job.recipe.search if name in first}
+
+
+def _method(job: Job, task: Task, tuned: Settings, checkpoints: Path) -> Method:
     runtime = Runtime(task.seed, job.resolved_device, threads(), checkpoints)
-    if not task.seed:
-        # Five folds leave three fifths to train on. VR keeps its paper's 8:1:1, and POP refits in its bootstrap.
-        refits = task.design == "cross_validation" and job.release.manifest.spec.family == "dpwm"
-        return Method(job.recipe, job.profile, job.targets, job.budget, runtime, refits)
-    tuned = run_task(job, task._replace(seed=0)).settings or {}
-    recipe = job.recipe.with_settings(**{name: tuned[name] for name in job.recipe.search if name in tuned})
-    return Method(recipe, job.profile, job.targets, 1, runtime)
+    if task.seed:
+        return Method(job.recipe.with_settings(**tuned), job.profile, job.targets, 1, runtime)
+    # Five folds leave three fifths to train on. VR keeps its paper's 8:1:1, and POP refits in its bootstrap.
+    refits = task.design == "cross_validation" and job.release.manifest.spec.family == "dpwm"
+    return Method(job.recipe, job.profile, job.targets, job.budget, runtime, refits)
 
 
 def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
@@ -74,7 +98,7 @@ def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
     if task.design == "transfer" and job.external:
         sources = (job.release.manifest.spec.source, job.external.manifest.spec.source)
         examples = replace(examples, inputs=shared_inputs(examples.inputs, *sources))
-    outcome = Outcome(fingerprint=job.fingerprint(task), skipped=unlearnable(job.targets, examples.take(roles.train)))
+    outcome = Outcome(skipped=unlearnable(job.targets, examples.take(roles.train)))
     frames: Iterable[pl.DataFrame] = []
     try:
         fitted = fit(method, examples, roles)

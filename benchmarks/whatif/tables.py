@@ -5,9 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
+from periop.benchmarks.evaluation.stored import PREDICTED, place_for
 from periop.benchmarks.training.job import Job, Task
 from periop.errors import PeriopError
 from periop.files import written_aside
+from periop.parquet import readable
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
 
@@ -16,7 +18,7 @@ def dpwm_predictions(release: Release, out: Path) -> Path:
     file = scores_folder(out, release) / "predictions" / "dpwm.parquet"
     if not file.is_file():
         raise PeriopError(f"There is no {file}. Run `periop benchmark {release.cohort} --models dpwm`.")
-    return file
+    return readable(file, PREDICTED)
 
 
 def saved_fits(dpwm: Job) -> Iterator[tuple[Release, list[Task]]]:
@@ -29,7 +31,8 @@ def saved_fits(dpwm: Job) -> Iterator[tuple[Release, list[Task]]]:
 
 
 def write_table(release: Release, out: Path, name: str, rows: pl.DataFrame, title: str, caption: str) -> Path:
-    file = scores_folder(out, release) / "tables" / f"{name}.parquet"
+    profile = rows["profile"][0] if rows.height else "quick"  # an empty table displaces none of a fuller run
+    file = place_for(scores_folder(out, release) / "tables" / f"{name}.parquet", profile)
     with written_aside(file) as draft:
         rows.fill_nan(None).write_parquet(draft, metadata={"title": title, "caption": caption})
     return file

@@ -9,9 +9,12 @@ from periop.cohorts.spec import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures, transfer_release
 from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
+from periop.releases.layout import scores_folder
 from periop.releases.markdown import table
+from periop.steps.step import Step
 
 Experiment = Callable[[Settings, str], list[Path]]
+SAVED = ("model", "weights")
 
 
 def leak_cost(settings: Settings, cohort: str) -> list[Path]:
@@ -61,6 +64,20 @@ def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[
     return [_asset(spec.name, experiment, step) for experiment, step in after.items()]
 
 
+def _once(experiment: Experiment, settings: Settings, cohort: str) -> list[Path]:
+    """An experiment on the trained world model, unless it was done with these very fits."""
+    folder = scores_folder(settings.run().out, checked_release(settings, cohort))
+    external = transfer_release(settings, cohort)
+    fits = folder.glob(f"models/dpwm/{settings.profile}/[!.]*/*")
+    files = [*folder.glob("predictions/dpwm.parquet"), *sorted(file for file in fits if file.stem in SAVED)]
+    given = [f"{__name__}:{name}" for name in ("Settings", "checked_release", "transfer_release")]
+    name, inputs = experiment.__name__, {"the external release": external and external.version}
+    step = Step(
+        f"{cohort}/{name}", folder / f".{name}-{settings.profile}", [f"{__name__}:{name}"], inputs, files, given
+    )
+    return step.once(lambda: experiment(settings, cohort))
+
+
 def _asset(cohort: str, experiment: Experiment, after: str) -> dg.AssetsDefinition:
     @dg.asset(
         key=key(cohort, experiment.__name__),
@@ -72,13 +89,14 @@ def _asset(cohort: str, experiment: Experiment, after: str) -> dg.AssetsDefiniti
         import polars as pl
 
         with plain_failures():
-            files = experiment(settings, cohort)
+            files = experiment(settings, cohort) if after == "release" else _once(experiment, settings, cohort)
         metadata = {}
         for file in files:
             rows = pl.read_parquet(file, glob=False).with_columns(pl.selectors.float().round(3))
             title = pl.read_parquet_metadata(file).get("title", "")
-            shown = f"{title} ({file.parents[2].name} {file.parents[1].name})\n\n{table(rows.columns, rows.rows())}"
-            metadata[f"{file.parents[2].name}_{file.stem}"] = dg.MetadataValue.md(shown)
+            home = next(folder for folder in file.parents if folder.name == "tables").parent
+            shown = f"{title} ({home.parent.name} {home.name})\n\n{table(rows.columns, rows.rows())}"
+            metadata[f"{home.parent.name}_{file.stem}"] = dg.MetadataValue.md(shown)
         return dg.MaterializeResult(metadata=metadata)
 
     return tables

@@ -42,7 +42,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             summary = build.cohort()
         left = summary.attrition[-1]
         attrition = dg.MetadataValue.md(attrition_table(summary.attrition))
-        return _result(build, left.samples, patients=left.patients, attrition=attrition)
+        return _result(build, "cohort", left.samples, patients=left.patients, attrition=attrition)
 
     @step(key=key(name, "events"), deps=[cohort], description="Each sample's events that were known in time.")
     def events(settings: Settings) -> dg.MaterializeResult:
@@ -50,14 +50,14 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             build = settings.run().build(name)
             rows, findings = build.events()
         quality = table(["Table", "Problem", "Code", "Kept", "Rows"], [dict(each).values() for each in findings])
-        return _result(build, rows, data_quality=dg.MetadataValue.md(quality))
+        return _result(build, "events", rows, data_quality=dg.MetadataValue.md(quality))
 
     @step(key=key(name, "features"), deps=[events], description="One row per sample, from its visible events alone.")
     def features(settings: Settings) -> dg.MaterializeResult:
         with plain_failures():
             build = settings.run().build(name)
             columns = build.features()
-        return _result(build, build.cohort().attrition[-1].samples, features=columns)
+        return _result(build, "features", build.cohort().attrition[-1].samples, features=columns)
 
     about = dg.AssetSpec(
         key(name, "release"),
@@ -86,11 +86,11 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             except CheckFailed as blocked:
                 yield from selected(blocked.results)
                 raise
-        folder = build.published()
-        assert folder
+        folder = build.release_folder()
         if context.selected_asset_keys:
             yield _result(
                 build,
+                "release",
                 sum(manifest.profile.samples.values()),
                 version=manifest.version,
                 folder=dg.MetadataValue.path(folder.resolve()),
@@ -103,8 +103,8 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
     return [cohort, events, features, release]
 
 
-def _result(build: Build, rows: int, **metadata: int | str | dg.MetadataValue) -> dg.MaterializeResult:
+def _result(build: Build, step: str, rows: int, **metadata: int | str | dg.MetadataValue) -> dg.MaterializeResult:
     marks = {"data": "synthetic" if build.staged.synthetic else "real", "protocol": build.spec.protocol}
     return dg.MaterializeResult(
-        metadata={**marks, "dagster/row_count": rows, **metadata}, data_version=dg.DataVersion(build.folder.name)
+        metadata={**marks, "dagster/row_count": rows, **metadata}, data_version=dg.DataVersion(build.key(step))
     )

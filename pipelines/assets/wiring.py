@@ -5,11 +5,12 @@ from contextlib import contextmanager
 
 import dagster as dg
 
-from periop.errors import PeriopError, explain
+from periop.errors import PeriopError, explain, notices_to
 from periop.leakage.result import CheckResult
 from periop.pipelines.run import DEVELOPMENT, EXTERNAL
 from periop.pipelines.settings import Settings
 from periop.releases.release import Release, open_release
+from periop.waiting import interruptible
 
 
 def key(cohort: str, step: str) -> dg.AssetKey:
@@ -18,9 +19,13 @@ def key(cohort: str, step: str) -> dg.AssetKey:
 
 @contextmanager
 def plain_failures() -> Iterator[None]:
-    """Show a user's mistake as the failure's own message, and do not retry it."""
+    """Show a user's mistake as the failure's own message, and do not retry it.
+
+    Notices go to the run's log. Terminate reaches Dagster as itself, so that the whole run stops.
+    """
     try:
-        yield
+        with interruptible(), notices_to(dg.get_dagster_logger().warning):
+            yield
     except (PeriopError, OSError) as error:
         raise dg.Failure(explain(error), allow_retries=False) from error
 
@@ -49,7 +54,7 @@ def checked_release(settings: Settings, cohort: str) -> Release:
     folder = settings.run().build(cohort).published()
     if not folder:
         raise PeriopError(
-            f"No release of {cohort} has passed its checks with this data, spec and protocol. "
+            f"No release of {cohort} has passed its checks with this data, spec and protocol, or it was changed since. "
             f"Materialise {cohort}/release with the same settings first."
         )
     return open_release(folder)

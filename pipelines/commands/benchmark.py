@@ -80,7 +80,7 @@ def benchmark(
         materialise(benchmark_assets([each.spec for each in builds], chosen), settings)
 
     written = []
-    for release in (open_release(folder) for each in builds if (folder := each.published())):
+    for release in (open_release(each.release_folder()) for each in builds):
         if release.manifest.spec.role == "descriptive":
             continue
         if (scores := evaluate(release, out)).is_empty():

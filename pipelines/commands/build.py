@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from periop.pipelines.commands.console import console, progress, show_table
+from periop.pipelines.commands.console import STOPPED, console, progress, show_table
 from periop.pipelines.commands.options import CohortNames, Cohorts, Eicu, Mimic, Out, Protocol, Vitaldb
 from periop.pipelines.process import defer_import
 
@@ -52,6 +52,7 @@ def publish(builds: list[Build]) -> None:
         with progress.status("Building"):
             publish_all(builds, show)
     except KeyboardInterrupt:
+        progress.print(STOPPED)
         os._exit(130)  # a plain exit would wait for the threads' queries, and a killed step counts as not begun
 
 
@@ -74,8 +75,7 @@ def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
 
     rows, notes = [], []
     for each in builds:
-        folder = each.published()
-        assert folder
+        folder = each.release_folder()
         manifest = read_manifest(folder)
         failed = [check.name for check in manifest.checks if check.failed]
         left = manifest.summary.attrition[-1]

@@ -19,6 +19,8 @@ progress = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, s
 if not console.is_terminal:
     console.width = 160  # a log has no edge to wrap at
 
+STOPPED = "Stopped. Finished work is kept, and the same command goes on from there."
+
 
 def show_table(title: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     table = Table(*(Column(name, overflow="fold") for name in header), box=box.SIMPLE_HEAD, show_edge=False)

@@ -25,6 +25,7 @@ def fetch(
     from rich.filesize import decimal
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
+    from periop.private import private_files
     from periop.sources.fetch import fetch_set, open_set
 
     data_set = open_set(name)
@@ -37,7 +38,8 @@ def fetch(
             amount = f" {decimal(size)} of {decimal(total)}" if total else ""
             bar.update(task, description=file + amount, completed=finished + (total and size / total), total=files)
 
-        fetched = fetch_set(data_set, folder, server, recordings, show)
+        with private_files():
+            fetched = fetch_set(data_set, folder, server, recordings, show)
     typer.echo(
         f"{folder}: {fetched.downloaded:,} files downloaded and {fetched.already_there:,} already there, "
         f"{decimal(fetched.bytes)}, every checksum right. Licence: {data_set.licence}.\n"

@@ -40,7 +40,9 @@ def score(
     scores = scoring.score(opened, predictions, name, label, out)
     model, chapter = scores["model"][0], Chapter(opened, out)
     _show(f"{model} on {', '.join([f'{opened.cohort} {opened.version}', *chapter.marks()])}", scores, SCORES)
-    tests = chapter.tables["comparisons"].filter(model=model)
+    tests = chapter.tables["comparisons"].join(
+        scores, on=["model", "label", "design"], how="semi", maintain_order="left"
+    )
     tests = tests.filter(tests["metric"].is_in(["auroc", "mae"]))
     if tests.is_empty():
         console.print("\nNo paired test: no other model has a score for the same label and design.")

@@ -13,13 +13,13 @@ def verify(
     """
     from periop.releases import verification
     from periop.releases.blocking import block_on_failure
-    from periop.releases.release import load
+    from periop.releases.manifest import read_manifest
+    from periop.releases.release import find_release
 
-    opened = load(release, out or "out", protocol)
-    expected = opened.manifest.spec.expected_failures
-    results = verification.verify(opened.path)
-    show_checks(f"{opened.cohort} {opened.version}", results, expected)
-    block_on_failure(str(opened.path), results, expected)
+    path = find_release(release, out or "out", protocol)
+    manifest, results = read_manifest(path), verification.verify(path)
+    show_checks(f"{manifest.cohort} {manifest.version}", results, manifest.spec.expected_failures)
+    block_on_failure(str(path), results, manifest.spec.expected_failures)
     rerun = {result.name for result in results}
-    recorded = (f"{check.name} {check.result}" for check in opened.manifest.checks if check.name not in rerun)
+    recorded = (f"{check.name} {check.result}" for check in manifest.checks if check.name not in rerun)
     console.print(f"These need the raw data and were not rerun. The manifest says: {', '.join(recorded)}.")

@@ -44,6 +44,7 @@ def whatif(
     Example: periop whatif dpwm_mimic --plan start/beta_blocker --plan physiotherapy+nutrition
     """
     from periop.benchmarks.whatif import advice
+    from periop.private import private_files
     from periop.releases.layout import output_folder, scores_folder
     from periop.releases.release import load
 
@@ -64,7 +65,8 @@ def whatif(
     _show(result, {label for label, kind in opened.manifest.labels.items() if kind == "days"})
     if not result.risks.is_empty():
         plot = plot or scores_folder(out, opened) / "whatif" / f"{result.sample_id}.png"
-        result.plot(plot)
+        with private_files():
+            result.plot(plot)
         console.print(f"\nPlot: {plot}")
 
 

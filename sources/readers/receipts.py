@@ -1,17 +1,16 @@
 """Knowing, without reading it, that a raw file is still the one that was staged."""
 
 import hashlib
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from periop.errors import PeriopError
-from periop.files import fingerprint, lock, sha256, write_text, written_aside
-
-CLOCK_TICK_NS = 2_000_000_000  # of the coarsest file systems: two writes this close can share a timestamp
+from periop.files import fingerprint, is_settled, lock, sha256, written_aside
+from periop.steps.step import Step
+from periop.steps.watch import stamp as stamp_of
 
 
 class Contents(BaseModel):
@@ -31,45 +30,48 @@ class Stamp(BaseModel):
 
 
 class Receipt(BaseModel):
-    recipe: str
     stamp: Stamp
     contents: Contents
     staged_name: str
-    staged_bytes: int
 
 
-def stage_once(raw: list[Path], recipe: str, folder: Path, name: str, write: Callable[[Path], Contents]) -> Receipt:
-    """Have `write` stage the files `raw` into `folder`, unless this recipe has already staged these very bytes there.
+def stage_once(raw: list[Path], step: Step, write: Callable[[Path], Contents]) -> Receipt:
+    """Have `write` stage the files `raw` beside the step's record, unless it has already staged these very bytes.
 
-    A staged file is named for its input, so a run that still holds an older name fails rather than read newer rows.
+    The step does not hash `raw` itself, as `write` does that while it reads them.
     """
-    record = folder / f"{name}.json"
-    with lock(record):
+    with lock(step.file):
         stamp = _stamp(raw)
-        old = _load(record, recipe)
-        if old and old.stamp.settled and old.stamp.identity == stamp.identity:
-            return old
-        if old and old.stamp.bytes == stamp.bytes and old.contents.sha256 == content_hash(raw):
-            receipt = old.model_copy(update={"stamp": stamp})
-        else:
-            record.unlink(missing_ok=True)
-            receipt = _write(recipe, stamp, folder / f"{name}.new", write)
-        if _stamp(raw).identity != stamp.identity:
-            raise PeriopError(
-                f"{raw[0].parent}: {name} changed while it was read. Let the download or copy finish, then run again."
-            )
-        write_text(record, receipt.model_dump_json())
+        if record := step.finished():
+            old = Receipt.model_validate(record.result)
+            if old.stamp.settled and old.stamp.identity == stamp.identity:
+                return old
+            if old.stamp.bytes == stamp.bytes and old.contents.sha256 == content_hash(raw):
+                _require_same(raw, stamp, step)
+                receipt = old.model_copy(update={"stamp": stamp})
+                step.save(record.model_copy(update={"result": receipt.model_dump()}))
+                return receipt
+        with step.running("the dump's table changed" if record else "") as work:
+            new = step.file.with_suffix(".new")
+            with written_aside(new) as draft:
+                contents = write(draft)
+                _require_same(raw, stamp, step)
+            # Named for its content: a run that holds an older name fails rather than read newer rows, and no build
+            # is redone for a reader that changed but gives the same rows.
+            staged = new.replace(new.with_suffix(f".{fingerprint(contents.model_dump(), sha256(new))}.parquet"))
+            receipt = Receipt(stamp=stamp, contents=contents, staged_name=staged.name)
+            work.made, work.result = [staged], receipt.model_dump()
+        for outdated in set(new.parent.glob(f"{new.stem}.*.parquet")) - {staged}:
+            outdated.unlink()
         return receipt
 
 
-def _write(recipe: str, stamp: Stamp, new: Path, write: Callable[[Path], Contents]) -> Receipt:
-    for outdated in new.parent.glob(f"{new.stem}.*.parquet"):
-        outdated.unlink()
-    with written_aside(new) as draft:
-        contents = write(draft)
-    staged = new.replace(new.with_suffix(f".{fingerprint(recipe, contents.sha256)}.parquet"))
-    size = staged.stat().st_size
-    return Receipt(recipe=recipe, stamp=stamp, contents=contents, staged_name=staged.name, staged_bytes=size)
+def _require_same(raw: list[Path], stamp: Stamp, step: Step) -> None:
+    if _stamp(raw).identity != stamp.identity:
+        raise PeriopError(
+            f"{raw[0].parent}: {step.file.stem} changed while it was read. Let the download or copy finish, then run "
+            "again."
+        )
 
 
 def content_hash(files: list[Path]) -> str:
@@ -94,22 +96,9 @@ def reading(file: Path) -> Iterator[None]:
 
 
 def _stamp(files: list[Path]) -> Stamp:
-    stats = {}
+    stamps, size, settled = {}, 0, True
     for file in files:
         with reading(file):
-            stats[str(file)] = file.stat()
-    return Stamp(
-        bytes=sum(stat.st_size for stat in stats.values()),
-        identity=fingerprint({file: (s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for file, s in stats.items()}),
-        settled=all(time.time_ns() - stat.st_ctime_ns > CLOCK_TICK_NS for stat in stats.values()),
-    )
-
-
-def _load(record: Path, recipe: str) -> Receipt | None:
-    """The receipt, if it is for this recipe and its staged file is whole."""
-    try:
-        receipt = Receipt.model_validate_json(record.read_bytes())
-        staged_bytes = record.with_name(receipt.staged_name).stat().st_size
-    except (FileNotFoundError, ValidationError):
-        return None
-    return receipt if (receipt.recipe, receipt.staged_bytes) == (recipe, staged_bytes) else None
+            settled &= is_settled(file)
+            stamps[str(file)], size = stamp_of(file), size + file.stat().st_size
+    return Stamp(bytes=size, identity=fingerprint(stamps), settled=settled)

@@ -39,7 +39,7 @@ def _summarise_once(file: Path, caseid: int, recipe: str, folder: Path) -> tuple
     with reading(file):
         digest = sha256(file)
     summary = folder / f"{fingerprint(recipe, caseid, digest)}.arrow"
-    if not summary.exists():
+    if not _is_whole(summary):
         from periop.sources.readers.recordings import summarise_recording  # the vitaldb package is slow to import
 
         rows = summarise_recording(file, caseid)
@@ -49,6 +49,14 @@ def _summarise_once(file: Path, caseid: int, recipe: str, folder: Path) -> tuple
             writer.write_table(rows)
         draft.replace(summary)
     return digest, summary
+
+
+def _is_whole(summary: Path) -> bool:
+    try:
+        next(_read_back([summary])).validate(full=True)
+    except (pa.ArrowException, OSError):
+        return False
+    return True
 
 
 def _read_back(summaries: list[Path]) -> Iterator[pa.Table]:

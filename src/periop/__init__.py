@@ -3,6 +3,10 @@
 import os
 from importlib import import_module
 
+from periop.steps.watch import start_watching
+
+start_watching()  # before any module can read a file and keep what it says
+
 # Set before anything can import Dagster or Great Expectations, so that no way of starting periop reports home.
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 os.environ["GX_ANALYTICS_ENABLED"] = "false"

@@ -1,13 +1,33 @@
-"""The error for anything a user can put right."""
+"""The error for anything a user can put right, and notices of what periop redid, replaced or set aside."""
 
 import errno
+import logging
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+# Python prints a warning without being set up to. The command line and the UI add handlers of their own.
+NOTICES = logging.getLogger("periop")
+say = NOTICES.warning
 
 
 class PeriopError(Exception):
     """Its message names the file, the place, the cause and the remedy. The CLI prints it without a traceback."""
+
+
+@contextmanager
+def notices_to(show: Callable[[str], object]) -> Iterator[None]:
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            show(record.getMessage())
+
+    NOTICES.addHandler(handler := Handler())
+    try:
+        yield
+    finally:
+        NOTICES.removeHandler(handler)
 
 
 def explain(error: PeriopError | OSError) -> str:

@@ -3,16 +3,19 @@
 import hashlib
 import json
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from filelock import FileLock
 
-PACKAGE = Path(__file__).parent
+from periop.private import close_to_others
+from periop.steps.watch import stamp
+
+CLOCK_TICK_NS = 2_000_000_000  # of the coarsest file systems: two writes this close can share a timestamp
 
 
 def lock(target: Path) -> FileLock:
@@ -32,17 +35,28 @@ def remove(path: Path) -> None:
 def written_aside(target: Path) -> Iterator[Path]:
     """Yield a hidden path to write a file or folder at, and rename it to `target` if the block succeeds.
 
-    A file replaces the old one. A folder is named for its content, so one that is already there stays.
+    What is at `target` stays there until then.
     """
-    draft = target.with_name(f".{target.name}.draft")
+    draft, old = (target.with_name(f".{target.name}.{state}") for state in ("draft", "old"))
     with lock(target):
+        recover(target)
         remove(draft)  # left by a killed run
         try:
             yield draft
-            if not target.is_dir():
-                draft.replace(target)
+            if target.is_dir() and draft.is_dir():  # a folder cannot be renamed over another
+                target.rename(old)
+            draft.replace(target)
         finally:
             remove(draft)
+            recover(target)
+
+
+def recover(target: Path) -> None:
+    """Finish or undo the replacement of a folder, whichever leaves a whole one. The caller holds its lock."""
+    old = target.with_name(f".{target.name}.old")
+    if old.is_dir() and not target.exists():
+        old.rename(target)
+    remove(old)
 
 
 def write_text(target: Path, text: str) -> None:
@@ -51,8 +65,9 @@ def write_text(target: Path, text: str) -> None:
 
 
 def private_folder(folder: Path) -> Path:
-    """Create a folder that git ignores, as it will hold patient rows."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Create a folder for patient rows. git ignores it, and only its owner and PERIOP_GROUP may enter it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    close_to_others(folder)
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text("*\n", encoding="utf-8")
     return folder
@@ -68,14 +83,24 @@ def sha256(file: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def is_settled(file: Path) -> bool:
+    """Whether the file is old enough that another write would change its stamp."""
+    return time.time_ns() - file.stat().st_ctime_ns > CLOCK_TICK_NS
+
+
+class Hashed(NamedTuple):
+    sha256: str
+    stamp: str = ""  # empty if the file was too new for it to be trusted
+
+
+def hashed(file: Path, known: Hashed | None = None) -> Hashed:
+    """The file's hash. It is not read if it is untouched since `known` was taken."""
+    if known and known.stamp == stamp(file):
+        return known
+    before = stamp(file) if is_settled(file) else ""
+    return Hashed(sha256(file), before)
+
+
 def fingerprint(*parts: object, length: int = 16) -> str:
     """A short stable name for any JSON values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:length]
-
-
-@cache
-def code_fingerprint(*folders: str) -> str:
-    """Changes with any Python, SQL or data file in these folders of the package, or in its shared modules."""
-    files = [*PACKAGE.glob("*.py"), *(file for folder in folders for file in (PACKAGE / folder).rglob("*"))]
-    kept = (file for file in files if file.is_file() and "__pycache__" not in file.parts)
-    return fingerprint({file.relative_to(PACKAGE).as_posix(): sha256(file) for file in kept})

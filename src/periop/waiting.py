@@ -1,7 +1,11 @@
-"""Waiting for other threads in a way that Ctrl-C can end."""
+"""Long work that Ctrl-C can end."""
 
+import signal
+import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from types import FrameType
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -13,3 +17,28 @@ def as_finished(jobs: Iterable[Future[Result]]) -> Iterator[Future[Result]]:
     while running:
         finished, running = wait(running, timeout=0.5, return_when=FIRST_COMPLETED)
         yield from finished
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """After Ctrl-C the block ends with the interrupt, even if a library swallowed it or made it an error of its own."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    raised: list[BaseException] = []
+
+    def remember(number: int, frame: FrameType | None) -> None:
+        try:
+            handler(number, frame)
+        except BaseException as interrupt:
+            raised.append(interrupt)
+            raise
+
+    signal.signal(signal.SIGINT, remember)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if raised:
+            raise raised[0] from None

@@ -1,0 +1,1 @@
+"""Doing a step again exactly when something that it uses has changed, and saying what."""

@@ -62,7 +62,9 @@ def main() -> None:
     try:
         with interruptible(), notices_to(progress.print):
             app()
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit) as ended:
+        if isinstance(ended, SystemExit) and ended.code != 130:  # Typer's code for Ctrl-C
+            raise
         progress.print(STOPPED)
         sys.exit(130)
     except (PeriopError, OSError) as error:

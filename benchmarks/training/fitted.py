@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel, ConfigDict
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from periop.benchmarks.training.calibration import Calibration
 from periop.benchmarks.training.examples import Target
@@ -89,7 +89,7 @@ class Fitted:
         content = self.description.model_dump() | {"encoder": self.encoder.model_dump(), "state": rest}
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "model.json").write_text(json.dumps(content), encoding="utf-8")
-        save_file(arrays, folder / "weights.safetensors")
+        (folder / "weights.safetensors").write_bytes(save(arrays))  # save_file would shut out the owner's team
 
     def __repr__(self) -> str:
         return f"<Fitted {self.description.model_class.split(':')[1]} of {', '.join(self.description.layout.targets)}>"

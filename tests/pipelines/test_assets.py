@@ -11,6 +11,7 @@ import yaml
 from periop.pipelines import run
 from periop.pipelines.assets.releases import CHECKS
 from periop.pipelines.definitions import definitions, defs
+from periop.pipelines.instance import QUIET
 from periop.pipelines.settings import Settings
 from periop.sources.staging import stage
 
@@ -105,3 +106,14 @@ def test_a_run_looks_at_a_dump_once_and_the_next_run_looks_again(hospital, tmp_p
     for runs in (1, 2):
         assert materialise(settings, "pop_vitaldb/events", upstream=True).success
         assert len(looks) == runs
+
+
+def test_the_runs_log_says_why_a_step_is_redone(hospital, leaky_cohorts, tmp_path):
+    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path / "out"), cohorts=str(leaky_cohorts))
+    assert materialise(settings, "leaky/cohort").success
+    (leaky_cohorts / "leaky.sql").write_text("SELECT encounter_id, operated_at AS prediction_time FROM encounters")
+    with dg.DagsterInstance.ephemeral(settings=QUIET) as instance:
+        assets, resources = definitions(settings).assets, {"settings": settings}
+        result = dg.materialize(assets, selection="leaky/cohort", resources=resources, instance=instance)
+        logged = [entry.user_message for entry in instance.all_logs(result.run_id)]
+    assert "Redoing leaky/cohort, as the spec or its SQL changed." in logged

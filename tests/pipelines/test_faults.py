@@ -1,5 +1,6 @@
 """Nothing is lost, half-written or stale when a build is killed, starved, raced or changed."""
 
+import os
 import resource
 import shutil
 import subprocess
@@ -9,10 +10,9 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from periop import files
-from periop.errors import PeriopError
+import periop
+from periop.files import sha256
 from periop.pipelines.run import Run
-from periop.releases import build as build_module
 from periop.releases.release import load
 from periop.releases.release_files import hash_outputs
 
@@ -79,48 +79,83 @@ def test_two_builds_into_one_folder_agree_at_any_thread_count(hospital, undistur
     assert whole_releases(tmp_path) == {undisturbed.version}
 
 
-def test_a_changed_input_spec_sql_file_or_periop_is_never_served_stale(hospital, leaky_cohorts, tmp_path, monkeypatch):
+def replace(file, old, new):
+    assert old.encode() in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(old.encode(), new.encode(), 1))
+
+
+def test_a_changed_dump_spec_or_sql_is_never_served_stale(hospital, leaky_cohorts, tmp_path, caplog):
     dump = shutil.copytree(hospital / "vitaldb", tmp_path / "dump", ignore=shutil.ignore_patterns("*.vital"))
-    seen = []
 
-    def work_is_new():
-        folder = Run(vitaldb=dump, out=tmp_path, cohorts=leaky_cohorts).build("leaky").folder
-        seen.append(folder)
-        return seen.count(folder) == 1
+    def said():
+        caplog.clear()
+        Run(vitaldb=dump, out=tmp_path, cohorts=leaky_cohorts).build("leaky").cohort()
+        return caplog.messages
 
-    def replace(file, old, new):
-        file.write_bytes(file.read_bytes().replace(old, new, 1))
-
-    assert work_is_new() and not work_is_new()
-    replace(dump / "clinical_data.csv", b",F,", b",M,")
-    assert work_is_new()
-    replace(leaky_cohorts / "leaky.yaml", b"Over 7", b"Above 7")
-    assert work_is_new()
-    replace(leaky_cohorts / "leaky.sql", b"SELECT", b"SELECT DISTINCT")
-    assert work_is_new()
-    monkeypatch.setattr(build_module, "version", lambda name: "99")
-    assert work_is_new()
-
-    package = shutil.copytree(files.PACKAGE, tmp_path / "periop", ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(files, "PACKAGE", package)
-    monkeypatch.setattr(build_module, "code_fingerprint", files.code_fingerprint.__wrapped__)
-    assert not work_is_new()
-    replace(package / "features/visibility.sql", b"<", b"<=")
-    assert work_is_new()
+    assert said() == said() == []
+    replace(dump / "clinical_data.csv", ",F,", ",M,")
+    assert said()[1:] == ["Redoing leaky/cohort, as the dump changed."]
+    for file, old, new in [("leaky.yaml", "Over 7", "Above 7"), ("leaky.sql", "SELECT", "SELECT DISTINCT")]:
+        replace(leaky_cohorts / file, old, new)
+        assert said() == ["Redoing leaky/cohort, as the spec or its SQL changed."]
 
 
-def test_a_deleted_release_is_built_again_and_an_altered_one_is_refused(hospital, undisturbed, tmp_path):
+def test_an_edit_of_periop_redoes_the_steps_that_use_it_and_no_others(hospital, undisturbed, tmp_path):
+    package = shutil.copytree(Path(periop.__file__).parent, tmp_path / "src/periop")
+    script = "import sys; from periop.pipelines.cli import main\ntry: main()\nfinally: print(*sys.modules)"
+
+    def build():
+        command = [sys.executable, "-c", script, *build_command(hospital, tmp_path / "out")[1:]]
+        environment = os.environ | {"PYTHONPATH": str(package.parent)}
+        ended = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+        return [line for line in ended.stderr.splitlines() if line.startswith("Redoing")], set(ended.stdout.split())
+
+    build()
+    replace(package / "errors.py", "import os", "import os  # for its messages")
+    replace(package / "benchmarks/report/report.css", "{", " {")
+    (package / "sources/readers/.DS_Store").touch()
+    said, loaded = build()
+    assert said == [] and "(unchanged)" in loaded and not loaded & {"polars", "pyarrow", "pandas", "numpy"}
+    replace(package / "features/table_cells.sql", "SELECT", "SELECT ")
+    assert build()[0] == [
+        f"Redoing {COHORT}/features, as periop/features/table_cells.sql changed.",
+        f"Redoing {COHORT}/release, as the step features changed, periop/features/table_cells.sql changed.",
+    ]
+    assert whole_releases(tmp_path / "out") == {undisturbed.version}
+
+
+def test_the_files_that_a_cohort_reads_are_hashed_inputs(hospital, leaky_cohorts, tmp_path, monkeypatch, caplog):
+    (leaky_cohorts / "leaky.sql").write_text(
+        "SELECT encounter_id, operated_at AS prediction_time FROM encounters "
+        "WHERE encounter_id NOT IN (SELECT caseid FROM read_csv('review*.csv'))"
+    )
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "review.csv").write_text("caseid\n1\n")
+    build = Run(vitaldb=hospital / "vitaldb", out=tmp_path / "out", cohorts=leaky_cohorts).build("leaky")
+    first = build.publish()
+    assert (first.inputs["file 1"].name, first.inputs["file 1"].sha256) == ("review.csv", sha256(Path("review.csv")))
+    Path("review.csv").touch()
+    assert build.published()
+    for file in ("review.csv", "review_2.csv"):
+        before = build.cohort().attrition[-1].samples
+        Path(file).write_text("caseid\n" + "".join(f"{len(file) * 20 + case}\n" for case in range(20)))
+        assert not build.published() and build.cohort().attrition[-1].samples < before
+    assert "review.csv changed" in caplog.text
+
+
+def test_a_deleted_release_is_built_again_and_a_changed_one_is_set_aside(hospital, undisturbed, tmp_path, caplog):
     build = Run(vitaldb=hospital / "vitaldb", out=tmp_path).build(COHORT)
     folder = shutil.copytree(undisturbed.path, tmp_path / "releases" / COHORT / undisturbed.version)
     shutil.copy(folder / "test/events.parquet", folder / "train/events.parquet")
-    with pytest.raises(PeriopError, match="changed after it was published"):
+    build.publish()
+    (aside,) = (tmp_path / "changed").glob("[!.]*")
+    assert sha256(aside / "train/events.parquet") == sha256(aside / "test/events.parquet") and str(aside) in caplog.text
+    for gone in (folder / "test", folder):
+        shutil.rmtree(gone)
+        assert not build.published()
         build.publish()
-    shutil.rmtree(folder)
-    build.publish()
-    shutil.rmtree(folder)
-    assert not build.published()
-    build.publish()
-    assert whole_releases(tmp_path) == {undisturbed.version}
+        assert whole_releases(tmp_path) == {undisturbed.version}
+    assert len(list((tmp_path / "changed").glob("[!.]*"))) == 2
 
 
 def test_a_dump_as_users_hold_it_gives_the_same_version(hospital, out, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from periop import verify
 from periop.releases.contracts import contract_checks
-from periop.releases.manifest import version_of
+from periop.releases.manifest import read_manifest, version_of
 from periop.releases.release import load
 from periop.releases.release_files import attach_release, hash_outputs
 from periop.warehouse import connect
@@ -67,7 +67,7 @@ def test_a_broken_contract_names_what_broke_it(copy, table, change, check, named
     edit(copy / "test" / f"{table}.parquet", change)
     with connect() as db:
         attach_release(db, copy)
-        result = {each.name: each for each in contract_checks(db, load(copy).manifest.spec)}[check]
+        result = {each.name: each for each in contract_checks(db, read_manifest(copy).spec)}[check]
     assert result.failed and named in result.summary
 
 

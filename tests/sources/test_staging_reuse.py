@@ -7,11 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from periop import files
 from periop.errors import PeriopError
 from periop.files import sha256
 from periop.sources import staging
 from periop.sources.readers import receipts, table_writer
 from periop.sources.staging import Staged, stage
+from periop.steps import step
 from tests.sources.dumps import MIMIC_ROWS, staged_rows, write_dump
 
 STAGE = "import sys; from periop.sources.staging import stage; print(stage('mimic', *sys.argv[1:]).model_dump_json())"
@@ -48,7 +50,7 @@ def change_creatinine_in_disguise(dump):
 
 
 def test_an_unchanged_dump_is_neither_parsed_nor_hashed(dump, root, copied, monkeypatch):
-    monkeypatch.setattr(receipts, "CLOCK_TICK_NS", -1)
+    monkeypatch.setattr(files, "CLOCK_TICK_NS", -1)
     first = stage("mimic", dump, root)
     copied.clear()
     monkeypatch.delattr(receipts, "content_hash")
@@ -58,7 +60,7 @@ def test_an_unchanged_dump_is_neither_parsed_nor_hashed(dump, root, copied, monk
 
 
 def test_only_the_changed_table_is_read_again(dump, root, copied, monkeypatch):
-    monkeypatch.setattr(receipts, "CLOCK_TICK_NS", -1)
+    monkeypatch.setattr(files, "CLOCK_TICK_NS", -1)
     first = stage("mimic", dump, root)
     copied.clear()
     change_creatinine_in_disguise(dump)
@@ -77,12 +79,20 @@ def test_a_change_within_one_tick_of_a_coarse_clock_is_seen(dump, root, monkeypa
     assert staged_rows("mimic", dump, root)["labevents"][0]["valuenum"] == 2.2
 
 
-def test_new_reader_code_reads_everything_again(dump, root, copied, monkeypatch):
+def test_a_new_library_reads_everything_again_but_the_same_rows_change_no_build(dump, root, copied, monkeypatch):
     first = stage("mimic", dump, root)
     copied.clear()
-    monkeypatch.setattr(staging, "code_fingerprint", lambda folder: "the next version")
-    assert stage("mimic", dump, root).fingerprint != first.fingerprint
+    monkeypatch.setattr(step, "library_version", lambda name: "the next version")
+    assert stage("mimic", dump, root).fingerprint == first.fingerprint
     assert sorted(copied) == sorted(first.files)
+
+
+def test_a_table_that_cannot_be_staged_again_leaves_the_staged_one(dump, root):
+    first = stage("mimic", dump, root)
+    (dump / "labevents.csv").write_text("nonsense\n1\n")
+    with pytest.raises(PeriopError):
+        stage("mimic", dump, root)
+    assert first.files["labevents"].exists()
 
 
 def test_a_new_declaration_reads_its_table_again(dump, root, copied, monkeypatch):
@@ -96,9 +106,9 @@ def test_a_new_declaration_reads_its_table_again(dump, root, copied, monkeypatch
 
 def test_a_damaged_or_deleted_staged_file_is_made_again(dump, root):
     rows = staged_rows("mimic", dump, root)
-    files = stage("mimic", dump, root).files
-    files["labevents"].write_bytes(b"PAR1")
-    files["patients"].unlink()
+    staged = stage("mimic", dump, root).files
+    staged["labevents"].write_bytes(bytes(staged["labevents"].stat().st_size))
+    staged["patients"].unlink()
     assert staged_rows("mimic", dump, root) == rows
 
 

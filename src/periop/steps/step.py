@@ -92,6 +92,9 @@ class Step:
             say(f"Redoing {self.name}, as {told}.")
         known = last.files if last else {}
         files = {name: hashed(file, known.get(name)) for name, file in self._named(self.files).items()}
+        for module in (root.partition(":")[0] for root in self.code):
+            if not module_file(module) and not library_of(module.partition(".")[0]):
+                raise ModuleNotFoundError(f"{self.name} begins in {module}, which does not exist.")
         reach(self.code, self.given)  # reads the code now, as it may be edited during a long step
         start, work = time.time_ns(), Work()
         with watching() as found:
@@ -128,17 +131,18 @@ class Step:
             yield from (f"its output {change}" for change in _changed_files(record.made, self.file.parent))
 
     def _record(self, found: Found) -> Record:
-        roots: list[str] = []
-        while (more := sorted({*self.code, *(name for name, when in found.items() if not when)})) != roots:
+        roots, more = None, sorted(set(self.code))
+        while roots != more:  # what a cache holds may name more code, which reaches more caches
             roots, reached = more, reach(more, self.given)
             for (module, name), held in [*CACHED.items()]:
                 if name in reached.parts.get(module, ()):
                     found = held | found
+            more = sorted({*roots, *(name for name, when in found.items() if not when)})
         read = {name: when for name, when in found.items() if when and not library_of(name.partition("/")[0])}
         # A file that is added beside one that was read may be read too.
         beside = {f"{name.rpartition('/')[0]}/*{Path(name).suffix}" for name in read}
         data = {name: data_digest(name, read.get(name)) for name in sorted({*read, *beside})}
-        return _with_code(Record(inputs=self._digests, roots=roots, given=[*self.given], data=data), reached)
+        return _with_code(Record(inputs=self._digests, roots=more, given=[*self.given], data=data), reached)
 
 
 def read_record(file: Path) -> Record | None:

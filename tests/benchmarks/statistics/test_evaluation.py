@@ -233,17 +233,25 @@ def test_recalibration_is_fitted_on_other_hospitals_and_other_patients(tmp_path)
         (lambda run: pl.concat([run, run[:1]]), "predicted twice"),
         (lambda run: run.with_columns(pl.col("sample_id") - 1), "not scored in this design"),
         (lambda run: run.with_columns(prediction=float("nan")), "not finite"),
+        (lambda run: run.drop("seed"), "no column seed"),
     ],
 )
-def test_stored_predictions_that_do_not_fit_are_refused_and_take_the_old_scores_with_them(
-    release, tmp_path, spoil, fault
-):
+def test_stored_predictions_that_do_not_fit_are_refused_and_the_last_scores_stay(release, tmp_path, spoil, fault):
     store(release, "a", predicted(release))
-    evaluate(release, tmp_path)
+    scores = evaluate(release, tmp_path)
     store(release, "a", spoil(predicted(release)))
     with pytest.raises(PeriopError, match=rf"a\.parquet.*{fault}"):
         evaluate(release, tmp_path)
-    assert not list(tmp_path.glob("scores/*/*/scores.parquet"))
+    assert pl.read_parquet(*tmp_path.glob("scores/*/*/scores.parquet")).equals(scores)
+
+
+@pytest.mark.parametrize("spoil", [lambda data: data[:-9], lambda data: data[:4] + bytes(400) + data[404:]])
+def test_a_corrupt_predictions_file_is_named(release, tmp_path, spoil):
+    store(release, "a", predicted(release))
+    (file,) = tmp_path.glob("scores/*/*/predictions/a.parquet")
+    file.write_bytes(spoil(file.read_bytes()))
+    with pytest.raises(PeriopError, match=r"a\.parquet cannot be read.*Delete it"):
+        evaluate(release, tmp_path)
 
 
 def test_work_is_redone_exactly_when_the_predictions_change(release, tmp_path):

@@ -106,3 +106,23 @@ def test_several_labels_and_classes_share_a_file_and_hard_calls_are_noted(releas
     scores = score(release, release.test.samples.select("sample_id", stay="label_stay", **truth), out=tmp_path)
     assert (auroc_of(scores), scores.filter(metric="mae")["value"].item()) == (1, 0)
     assert "only 0 and 1" in scores.filter(metric="auroc")["note"].item()
+
+
+def test_files_that_differ_after_a_dot_are_two_models(release, mine, tmp_path):
+    for name in ("forest_lr0.1.csv", "forest_lr0.01.csv"):
+        mine.write_csv(tmp_path / name)
+        score(release, tmp_path / name, out=tmp_path)
+    assert set(evaluated(release, tmp_path)["scores"]["model"]) == {"forest_lr0.1", "forest_lr0.01"}
+
+
+def test_a_name_gathers_labels_and_designs_and_only_a_repeated_one_is_replaced(release, mine, tmp_path, caplog):
+    folded = predicted(release, design="cross_validation", noise=3).select("sample_id", "fold", death="prediction")
+    first = auroc_of(score(release, mine, "mine", out=tmp_path))
+    assert set(score(release, mine.rename({"death": "stay"}), "mine", out=tmp_path)["label"]) == {"stay"}
+    assert set(score(release, folded, "mine", out=tmp_path)["design"]) == {"cross_validation"}
+    assert "Replacing" not in caplog.text
+    turned = score(release, mine.with_columns(death=1 - pl.col("death")), "mine", out=tmp_path)
+    assert auroc_of(turned) == pytest.approx(1 - first)
+    assert "Replacing the earlier predictions of mine for death (test split)" in caplog.text
+    held = evaluated(release, tmp_path)["designs"]["label", "design"].unique().sort("label", "design").rows()
+    assert held == [("death", "cross_validation"), ("death", "holdout"), ("stay", "holdout")]

@@ -7,6 +7,7 @@ import pytest
 
 from periop.errors import PeriopError
 from periop.files import private_folder, recover, written_aside
+from periop.sources import fetch
 from tests.commands import periop
 
 
@@ -59,3 +60,9 @@ def test_no_command_leaves_patient_rows_where_others_can_read_them(hospital, tmp
     assert {mode(folder) for folder in (*out.glob("*/"), tmp_path / "meds")} == {0o700}
     assert len({mode(file) for file in out.rglob("[!.]*") if file.is_file()}) == 1  # so a team can read them all
     assert [file.name for file in out.glob("[!.]*") if file.is_file()] == ["report.html"]
+
+
+def test_a_dump_fetched_into_an_open_folder_is_private(tmp_path, monkeypatch):
+    monkeypatch.setattr(fetch, "fetch_set", lambda _, folder, *rest: (folder / "cases.csv").touch() or fetch.Fetched())
+    assert periop("fetch", "vitaldb", tmp_path).code == 0
+    assert mode(tmp_path / "cases.csv") == 0o600

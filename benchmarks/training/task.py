@@ -19,7 +19,7 @@ from periop.benchmarks.training.recipe import Settings
 from periop.benchmarks.training.transfer import shared_inputs
 from periop.files import lock, private_folder, recover, remove, written_aside
 from periop.models.interface import Runtime
-from periop.steps.step import Step
+from periop.steps.step import Step, in_words, read_record
 from periop.warehouse import threads
 
 COLUMNS = PREDICTED | {"design": pl.String, "repeat": pl.Int32, "fold": pl.Int32, "seed": pl.Int32}
@@ -53,14 +53,14 @@ def run_task(job: Job, task: Task) -> Outcome:
             for file in checkpoints.glob("*/*.npz"):
                 if not zipfile.is_zipfile(file):  # cut short by a power failure
                     file.unlink()
-            unrecorded = folder.exists() and not step.file.exists()
-            with step.running("nothing says what it was made from" * unrecorded) as work:
-                with written_aside(folder) as draft:
-                    draft.mkdir()
-                    method = _method(job, task, _tuned(job, task), checkpoints / step.key)
-                    outcome = _fit_into(draft, job, task, method)
-                    (draft / "task.json").write_text(outcome.model_dump_json(), encoding="utf-8")
-                work.made = sorted(folder.iterdir())
+            last = read_record(step.file)
+            why = in_words(step.changes(last)) if last else "nothing says what it was made from" * folder.exists()
+            with written_aside(folder) as draft, replace(step, file=draft / step.file.name).running(why) as work:
+                draft.mkdir()
+                method = _method(job, task, _tuned(job, task), checkpoints / step.key)
+                outcome = _fit_into(draft, job, task, method)
+                (draft / "task.json").write_text(outcome.model_dump_json(), encoding="utf-8")
+                work.made = sorted(draft.iterdir())
             remove(checkpoints)
         return Outcome.model_validate_json((folder / "task.json").read_bytes())
 

@@ -1,12 +1,14 @@
 """Long work that Ctrl-C can end."""
 
+import _thread
 import signal
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from types import FrameType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
@@ -35,10 +37,23 @@ def interruptible() -> Iterator[None]:
             raised.append(interrupt)
             raise
 
+    def try_again(ignored: Any) -> None:
+        """Python prints and drops an exception that is raised in a finaliser."""
+        if ignored.exc_value not in raised:
+            report(ignored)
+            return
+        retries.append(threading.Timer(0.1, _thread.interrupt_main))
+        retries[-1].start()
+
+    retries: list[threading.Timer] = []
+    report, sys.unraisablehook = sys.unraisablehook, try_again
     signal.signal(signal.SIGINT, remember)
     try:
         yield
     finally:
+        for retry in retries:
+            retry.cancel()
         signal.signal(signal.SIGINT, handler)
+        sys.unraisablehook = report
         if raised:
             raise raised[0] from None

@@ -5,14 +5,18 @@ import sys
 from pathlib import Path
 
 import dagster as dg
+import polars as pl
 import pytest
 import yaml
 
+from periop.benchmarks.evaluation.score import score
 from periop.pipelines import run
 from periop.pipelines.assets.releases import CHECKS
 from periop.pipelines.definitions import definitions, defs
 from periop.pipelines.instance import QUIET
 from periop.pipelines.settings import Settings
+from periop.releases.build import build_release
+from periop.releases.layout import scores_folder
 from periop.sources.staging import stage
 
 ROOT = Path(__file__).parents[2]
@@ -117,3 +121,22 @@ def test_the_runs_log_says_why_a_step_is_redone(hospital, leaky_cohorts, tmp_pat
         result = dg.materialize(assets, selection="leaky/cohort", resources=resources, instance=instance)
         logged = [entry.user_message for entry in instance.all_logs(result.run_id)]
     assert "Redoing leaky/cohort, as the spec or its SQL changed." in logged
+
+
+def test_an_experiment_is_redone_only_for_new_predictions(hospital, tmp_path, caplog):
+    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path))
+    release = build_release(settings.run().spec("dpwm_vitaldb"), settings.run().stage("vitaldb"), tmp_path)
+    folder = scores_folder(tmp_path, release)
+    rows = release.test.samples.select("sample_id", prediction=0.2, threshold=0.5)
+    score(release, rows, "stand_in", "icu_stay")
+    predictions = (folder / "predictions/stand_in.parquet").rename(folder / "predictions/dpwm.parquet")
+
+    def written():
+        assert materialise(settings, "dpwm_vitaldb/failures").success
+        return (folder / "tables/agreement.parquet").stat().st_ino
+
+    first = written()
+    assert written() == first and "Redoing" not in caplog.text
+    pl.read_parquet(predictions).with_columns(threshold=0.1).write_parquet(predictions)
+    assert written() != first
+    assert "Redoing dpwm_vitaldb/failures, as predictions/dpwm.parquet changed." in caplog.messages

@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from periop.files import sha256
 from periop.pipelines.run import Run
 from periop.releases.release import load
 from periop.releases.release_files import hash_outputs
+from periop.sources.synthetic import hospital as generator
 
 PERIOP = Path(sys.executable).with_name("periop")
 COHORT = "pop_vitaldb"
@@ -176,3 +178,14 @@ def test_a_dump_as_users_hold_it_gives_the_same_version(hospital, out, tmp_path)
         path.chmod(0o555)
     held = Run(mimic=download, out=tmp_path / "résumé's [out]=1").build("dpwm_mimic").publish()
     assert held.version == load("dpwm_mimic", out).version
+
+
+def test_the_default_hospital_is_written_again_only_if_it_is_damaged(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(generator, "write_hospital", partial(generator.write_hospital, patients=50))
+    table = Run(out=tmp_path).dump("vitaldb") / "clinical_data.csv"
+    whole = table.read_bytes()
+    (table.parents[1] / ".DS_Store").touch()
+    assert Run(out=tmp_path).dumps and caplog.messages == []
+    table.write_bytes(whole[:-9])
+    assert Run(out=tmp_path).dumps and table.read_bytes() == whole
+    assert "Redoing the synthetic hospital" in caplog.text

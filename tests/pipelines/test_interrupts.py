@@ -22,9 +22,23 @@ IN_A_FIT = """
 from periop.benchmarks.training import task
 task.fit = lambda *_: signal.raise_signal(signal.SIGINT)
 """
+IN_A_FINALISER = """
+import time
+from periop.benchmarks.training import task
+
+class Dropped:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+task.fit = lambda *_: Dropped() and [time.sleep(0.1) for _ in range(600)] and os._exit(0)
+"""
 
 
-@pytest.mark.parametrize(("plant", "releases"), [(IN_A_QUERY, {0}), (IN_A_FIT, {1, 2})], ids=["query", "fit"])
+@pytest.mark.parametrize(
+    ("plant", "releases"),
+    [(IN_A_QUERY, {0}), (IN_A_FIT, {1, 2}), (IN_A_FINALISER, {1, 2})],
+    ids=["query", "fit", "finaliser"],
+)
 def test_the_whole_run_stops_without_a_traceback(hospital, tmp_path, plant, releases):
     code = f"import os, signal\n{plant}\nfrom periop.pipelines.cli import main\nmain()"
     options = ["--vitaldb", hospital / "vitaldb", "--models", "asa", "--out", tmp_path]

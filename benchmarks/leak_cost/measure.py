@@ -7,13 +7,14 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
-from periop.benchmarks.evaluation.stored import place_for
-from periop.benchmarks.leak_cost.risks import FIGURES, OutOfFold, count_events, cross_validate, paired_changes
+from periop.benchmarks.kept_table import kept_table
+from periop.benchmarks.leak_cost.risks import count_events, cross_validate
 from periop.benchmarks.leak_cost.variants import FOLDS, Variant, build_tables, variants
+from periop.benchmarks.statistics.paired import FIGURES, HeldOut, paired_changes
 from periop.benchmarks.training.recipe import Profile
 from periop.cohorts.spec import CohortSpec
 from periop.errors import PeriopError
-from periop.files import private_folder, written_aside
+from periop.files import private_folder
 from periop.releases.build import Build, build_release
 from periop.releases.layout import scores_folder, work_folder
 from periop.releases.release import Release
@@ -43,16 +44,15 @@ def measure_leak_cost(
     private_folder(out / "scores")
     folder, names = scores_folder(out, release), [variant.name for variant in measured]
 
-    def write() -> list[Path]:
+    def measure() -> tuple[pl.DataFrame, dict[str, str]]:
         table = pl.from_dicts(list(_rows(spec, measured, staged, profile, chosen, work_folder(out))), schema=SCHEMA)
         about = {"title": "Leak cost", "caption": _caption(release, profile)}
-        with written_aside(file := place_for(folder / "tables" / "leak_cost.parquet", profile)) as draft:
-            table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True).write_parquet(draft, metadata=about)
-        return [file]
+        return table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True), about
 
     inputs = {"the cohort": Build(spec, staged, out).key("cohort"), "the labels": chosen, "the leaks": names}
     code = [f"{__name__}:{name}" for name in ("_variants", "_rows", "_caption")]
-    return Step(f"{spec.name}/leak_cost ({profile})", folder / f".leak_cost-{profile}", code, inputs).once(write)[0]
+    step = Step(f"{spec.name}/leak_cost ({profile})", folder / f".leak_cost-{profile}", code, inputs)
+    return kept_table(step, folder / "tables" / "leak_cost.parquet", measure, profile)
 
 
 def _variants(spec: CohortSpec, wanted: Sequence[str]) -> list[Variant]:
@@ -80,7 +80,7 @@ def _rows(
     strict = build_tables(Variant("strict", "strict", "", spec), staged, REPEATS[profile], scratch)
 
     @cache
-    def baselines(model: str) -> dict[str, OutOfFold]:
+    def baselines(model: str) -> dict[str, HeldOut]:
         return cross_validate(strict, labels, model, profile)
 
     for variant in measured:

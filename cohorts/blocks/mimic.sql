@@ -62,4 +62,25 @@ FROM admissions
 JOIN people USING (subject_id)
 LEFT JOIN first_operations ON first_operations.encounter_id = hadm_id;
 
-CREATE VIEW icu_rows AS SELECT hadm_id AS encounter_id, intime AS entered_at, outtime AS left_at FROM icustays;
+-- Grain: one row per spell in an ICU. icustays also holds step-down units and a few wards, alone or joined to an ICU
+-- stay. A row that touches one is cut into its transfers. A unit that is not known is taken for an ICU.
+CREATE MACRO is_icu(unit) AS
+    unit NOT IN (SELECT careunit FROM care_unit_kinds WHERE kind <> 'intensive_care')
+    AND NOT regexp_matches(unit, '(?i)intermediate|step.?down');
+
+CREATE VIEW icu_rows AS
+WITH moves AS MATERIALIZED (
+    SELECT
+        stay_id, hadm_id, in_icu, move.intime,
+        coalesce(lead(move.intime) OVER (in_stay ORDER BY move.intime, in_icu), stay.outtime) AS outtime
+    FROM icustays AS stay JOIN (SELECT *, is_icu(careunit) AS in_icu FROM transfers) AS move USING (hadm_id)
+    WHERE move.intime >= stay.intime AND coalesce(move.intime < stay.outtime, true) AND careunit IS NOT NULL
+    WINDOW in_stay AS (PARTITION BY stay_id)
+    QUALIFY bool_or(NOT in_icu) OVER in_stay AND bool_or(move.intime = stay.intime) OVER in_stay
+), spells AS (
+    SELECT hadm_id, intime, outtime FROM moves WHERE in_icu
+    UNION ALL
+    SELECT hadm_id, intime, outtime FROM icustays ANTI JOIN moves USING (stay_id)
+    WHERE coalesce(is_icu(first_careunit), true) OR is_icu(last_careunit)
+)
+SELECT hadm_id AS encounter_id, intime AS entered_at, if(outtime < intime, intime, outtime) AS left_at FROM spells;

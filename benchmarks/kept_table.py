@@ -5,14 +5,20 @@ from pathlib import Path
 
 import polars as pl
 
-from periop.files import lock, written_aside
+from periop.benchmarks.evaluation.stored import place_for
+from periop.files import written_aside
+from periop.steps.step import Step
 
 
-def kept_table(file: Path, key: str, make: Callable[[], tuple[pl.DataFrame, dict[str, str]]]) -> Path:
-    """Write the rows and metadata that `make` returns, unless `file` was written under this `key`."""
-    with lock(file):
-        if not file.is_file() or pl.read_parquet_metadata(file).get("fingerprint") != key:
-            table, about = make()
-            with written_aside(file) as draft:
-                table.write_parquet(draft, metadata={**about, "fingerprint": key})
-    return file
+def kept_table(
+    step: Step, file: Path, make: Callable[[], tuple[pl.DataFrame, dict[str, str]]], profile: str = ""
+) -> Path:
+    """Write the rows and metadata that `make` returns. With a profile, they do not displace a fuller one's."""
+
+    def write() -> list[Path]:
+        table, about = make()
+        with written_aside(place := place_for(file, profile) if profile else file) as draft:
+            table.write_parquet(draft, metadata=about)
+        return [place]
+
+    return step.once(write)[0]

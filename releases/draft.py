@@ -1,20 +1,19 @@
 """The files of a release before it is checked: how each is written, and how they are sealed."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
 from periop.cohorts.build import build_cohort
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.summary import CohortSummary
-from periop.errors import PeriopError
 from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
-from periop.files import remove
 from periop.leakage.checks import raw_checks, release_checks
 from periop.leakage.protocol import within_protocol
 from periop.leakage.result import CheckResult
+from periop.reads import files_read
 from periop.releases.blocking import block_on_failure
 from periop.releases.card import write_card
 from periop.releases.contracts import contract_checks
@@ -23,7 +22,7 @@ from periop.releases.profile import profile_of
 from periop.releases.release_files import attach_release, hash_outputs, write_by_split
 from periop.sources.concepts.descriptions import describe_codes
 from periop.sources.events import create_events, data_quality
-from periop.sources.staging import Staged
+from periop.sources.staging import InputFile, Staged
 from periop.warehouse import Connection, attach_parquet, connect, count_rows, write_parquet
 
 SAMPLE_COLUMNS = "sample_id, subject_id, encounter_id, prediction_time, COLUMNS('^(label|group)_')"
@@ -35,6 +34,7 @@ class Draft:
     staged: Staged
     folder: Path
     share: float
+    read: list[Path] = field(default_factory=list)  # by the cohort's SQL, apart from the dump
 
     @property
     def tables(self) -> Path:
@@ -53,7 +53,9 @@ class Draft:
 
     def write_cohort(self) -> CohortSummary:
         with connect(self.folder, self.share) as db:
-            summary = build_cohort(db, self.spec, self.staged)
+            with files_read(db) as files:
+                summary = build_cohort(db, self.spec, self.staged)
+            self.read.extend(sorted(files - {file.resolve() for file in self.staged.files.values()}))
             self.tables.mkdir(exist_ok=True)
             write_parquet(db, "FROM samples ORDER BY sample_id", self.whole_samples)
             if self.spec.role != "descriptive":
@@ -85,7 +87,7 @@ class Draft:
             self._write(db, "features", "FROM features", "sample_id")
             return len(db.table("features").columns) - 1
 
-    def seal(self, summary: CohortSummary, findings: list[Finding]) -> Manifest:
+    def seal(self, summary: CohortSummary, findings: list[Finding], read: dict[str, InputFile]) -> Manifest:
         """Check the very files that will be published. If they pass, add the manifest and the card."""
         spec = self.spec
         with ThreadPoolExecutor(1) as pool, connect(self.folder, self.share) as db:
@@ -104,7 +106,7 @@ class Draft:
             protocol=spec.protocol,
             synthetic=self.staged.synthetic,
             spec=spec,
-            inputs=self.staged.inputs,
+            inputs=self.staged.inputs | read,
             input_notes=self.staged.notes,
             outputs=hash_outputs(self.tables),
             summary=summary,
@@ -117,15 +119,6 @@ class Draft:
         (self.tables / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
         write_card(manifest, self.tables / "README.md")
         return manifest
-
-    def move_to(self, target: Path) -> None:
-        """Publish in one rename. A release that is already there has the same content, and stays as it is."""
-        if not target.exists():
-            target.parent.mkdir(exist_ok=True)
-            self.tables.rename(target)
-        elif hash_outputs(target) != hash_outputs(self.tables):
-            raise PeriopError(f"{target} was changed after it was published. Move it away and build again.")
-        remove(self.folder)
 
     def _inspect_tables(self) -> tuple[list[CheckResult], Profile]:
         with connect(self.folder, self.share) as db:

@@ -2,7 +2,6 @@
 
 from functools import cache
 from importlib.metadata import entry_points
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -132,11 +131,11 @@ def registered(group: str, built_in: set[Path]) -> dict[str, Path]:
     """The built-in folders by name, then those of the packages that other distributions name in this entry point."""
     folders = {folder.name: folder for folder in sorted(built_in)}
     for point in sorted(entry_points(group=group), key=lambda point: point.name):
-        found = find_spec(point.value)
-        if point.name in folders or not found or not found.submodule_search_locations:
+        paths = list(getattr(point.load(), "__path__", ()))
+        if point.name in folders or not paths:
             cause = "has a name that is taken" if point.name in folders else "is not a package"
             raise PeriopError(
                 f"The entry point {point.name} = {point.value} of {group} {cause}. Change or uninstall it."
             )
-        folders[point.name] = Path(next(iter(found.submodule_search_locations)))
+        folders[point.name] = Path(paths[0])
     return folders

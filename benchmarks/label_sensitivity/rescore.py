@@ -33,7 +33,9 @@ class Rescorer:
         """Of the best models, the paper's own and the user's, best first."""
         board, chapter = self.board, self.board.chapter
         stored = {file.stem: file for file in prediction_files(chapter.release, chapter.out)}
-        return {model: stored[model] for model in board.models if model in {*board.models[:LEADERS], *board.highlighted}}
+        return {
+            model: stored[model] for model in board.models if model in {*board.models[:LEADERS], *board.highlighted}
+        }
 
     @cached_property
     def repeats(self) -> dict[str, list[int]]:

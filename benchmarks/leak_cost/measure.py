@@ -14,11 +14,12 @@ from periop.benchmarks.statistics.paired import FIGURES, HeldOut, paired_changes
 from periop.benchmarks.training.recipe import Profile
 from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError
-from periop.files import code_fingerprint, fingerprint, private_folder
-from periop.releases.build import build_release
+from periop.files import private_folder
+from periop.releases.build import Build, build_release
 from periop.releases.layout import scores_folder, work_folder
 from periop.releases.release import Release
 from periop.sources.staging import Staged
+from periop.steps.step import Step
 
 REPEATS: dict[Profile, int] = {"quick": 1, "paper": 10}
 SCHEMA = {
@@ -41,16 +42,17 @@ def measure_leak_cost(
     release = build_release(spec, staged, out)
     chosen = _labels(release, profile, labels)
     private_folder(out / "scores")
-    file = scores_folder(out, release) / "tables" / "leak_cost.parquet"
-    code = code_fingerprint("sources", "cohorts", "features", "releases", "models", "benchmarks")
-    key = fingerprint(staged.fingerprint, profile, chosen, [variant.name for variant in measured], code)
+    folder, names = scores_folder(out, release), [variant.name for variant in measured]
 
     def measure() -> tuple[pl.DataFrame, dict[str, str]]:
         table = pl.from_dicts(list(_rows(spec, measured, staged, profile, chosen, work_folder(out))), schema=SCHEMA)
         about = {"title": "Leak cost", "caption": _caption(release, profile)}
         return table.sort(pl.col("label").cast(pl.Enum(chosen)), maintain_order=True), about
 
-    return kept_table(file, key, measure)
+    inputs = {"the cohort": Build(spec, staged, out).key("cohort"), "the labels": chosen, "the leaks": names}
+    code = [f"{__name__}:{name}" for name in ("_variants", "_rows", "_caption")]
+    step = Step(f"{spec.name}/leak_cost ({profile})", folder / f".leak_cost-{profile}", code, inputs)
+    return kept_table(step, folder / "tables" / "leak_cost.parquet", measure, profile)
 
 
 def _variants(spec: CohortSpec, wanted: Sequence[str]) -> list[Variant]:

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel, ConfigDict
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from periop.benchmarks.training.calibration import Calibration
 from periop.benchmarks.training.examples import Target
@@ -20,6 +20,7 @@ from periop.features.encoder import Encoder
 from periop.features.inputs import Inputs
 from periop.models.interface import Floats, Layout, Model, Runtime
 from periop.models.scoring import sigmoid
+from periop.steps.watch import resolve
 from periop.warehouse import threads
 
 FORMAT_VERSION = 1
@@ -88,7 +89,7 @@ class Fitted:
         content = self.description.model_dump() | {"encoder": self.encoder.model_dump(), "state": rest}
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "model.json").write_text(json.dumps(content), encoding="utf-8")
-        save_file(arrays, folder / "weights.safetensors")
+        (folder / "weights.safetensors").write_bytes(save(arrays))  # save_file would shut out the owner's team
 
     def __repr__(self) -> str:
         return f"<Fitted {self.description.model_class.split(':')[1]} of {', '.join(self.description.layout.targets)}>"
@@ -99,7 +100,7 @@ def is_network(path: str) -> bool:
 
 
 def new_model(path: str, settings: Settings, layout: Layout, runtime: Runtime) -> Model:
-    kind = pkgutil.resolve_name(path)
+    kind = resolve(path)
     if not is_network(path):
         return kind(settings, layout, runtime)
     from periop.models.training import NeuralModel
@@ -135,7 +136,7 @@ def _restored(content: dict[str, Any], arrays: dict[str, Any], device: str) -> F
 def _own_class(path: str, package: str) -> Any:
     module, _, name = path.partition(":")
     if module.startswith(package) and name.isidentifier():
-        kind = pkgutil.resolve_name(path)
+        kind = resolve(path)
         if isinstance(kind, type) and kind.__module__ == module:
             return kind
     raise ValueError(f"{path} is not a class of {package.rstrip('.')}")

@@ -25,6 +25,7 @@ def fetch(
     from rich.filesize import decimal
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
+    from periop.private import private_files
     from periop.sources.fetch import fetch_dataset, open_dataset
 
     dataset = open_dataset(name)
@@ -37,9 +38,10 @@ def fetch(
             amount = f" {decimal(size)} of {decimal(total)}" if total else ""
             bar.update(task, description=file + amount, completed=finished + (total and size / total), total=files)
 
-        fetched = fetch_dataset(dataset, folder, server, recordings, show)
+        with private_files():
+            fetched = fetch_dataset(dataset, folder, server, recordings, show)
     typer.echo(
         f"{folder}: {fetched.downloaded:,} files downloaded and {fetched.already_there:,} already there, "
         f"{decimal(fetched.bytes)}, every checksum right. Licence: {dataset.licence}.\n"
-        f"Next: periop benchmark --{dataset.source} {shlex.quote(str(folder))}"
+        f"Next: periop benchmark --source {shlex.quote(f'{dataset.source}={folder}')}"
     )

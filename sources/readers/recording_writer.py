@@ -40,7 +40,7 @@ def _summarise_once(file: Path, timeline: int, reader: str, recipe: str, folder:
     with reading(file):
         digest = sha256(file)
     summary = folder / f"{fingerprint(recipe, timeline, digest)}.arrow"
-    if not summary.exists():
+    if not _is_whole(summary):
         rows = resolve_name(reader)(file, timeline)  # only now, as a reader may be slow to import
         draft = summary.with_suffix(".draft")  # the whole table is locked, so a lock per case would add nothing
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
@@ -48,6 +48,14 @@ def _summarise_once(file: Path, timeline: int, reader: str, recipe: str, folder:
             writer.write_table(rows)
         draft.replace(summary)
     return digest, summary
+
+
+def _is_whole(summary: Path) -> bool:
+    try:
+        next(_read_back([summary])).validate(full=True)
+    except (pa.ArrowException, OSError):
+        return False
+    return True
 
 
 def _read_back(summaries: list[Path]) -> Iterator[pa.Table]:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import duckdb
 
-from periop.cohorts.definition import MOST_REPEATS, CohortSpec, Repeats
+from periop.cohorts.definition import MAX_REPEATS, CohortSpec, Repeats
 from periop.cohorts.spec_file import NAME
-from periop.cohorts.summary import Step
+from periop.cohorts.summary import AttritionStep
 from periop.errors import PeriopError
 from periop.warehouse import Connection, count_rows, identifier, run_sql
 
@@ -28,7 +28,7 @@ _TYPES: dict[str, tuple[set[str], str]] = {
 }
 
 
-def select_candidates(db: Connection, spec: CohortSpec) -> list[Step]:
+def select_candidates(db: Connection, spec: CohortSpec) -> list[AttritionStep]:
     """Create `chosen`, the rows of the cohort's SQL that meet every criterion, and return the attrition."""
     create_candidates(db, spec)
     columns = columns_of(db, "candidates")
@@ -61,17 +61,17 @@ def create_candidates(db: Connection, spec: CohortSpec) -> None:
         run_sql(db, Path(__file__).with_name("prediction_times.sql"), hours=hours, repeats=bool(spec.prediction_time))
 
 
-def _repeat(db: Connection, spec: CohortSpec, repeats: Repeats) -> Step:
+def _repeat(db: Connection, spec: CohortSpec, repeats: Repeats) -> AttritionStep:
     """Give each chosen row a sample for each of its times. Its id is the row's, followed by three more digits."""
-    huge = f"chosen WHERE abs(sample_id::HUGEINT) >= {2**63 // MOST_REPEATS}"
+    huge = f"chosen WHERE abs(sample_id::HUGEINT) >= {2**63 // MAX_REPEATS}"
     _refuse(db, spec, huge, "a sample_id that leaves no room to number its times. Give one under 10^15")
     rows = count_rows(db, "chosen")
     db.execute(f"""
         CREATE OR REPLACE TABLE chosen AS
-        SELECT * EXCLUDE (given_time, turn) REPLACE (sample_id::BIGINT * {MOST_REPEATS} + turn AS sample_id)
+        SELECT * EXCLUDE (given_time, turn) REPLACE (sample_id::BIGINT * {MAX_REPEATS} + turn AS sample_id)
         FROM prediction_times(chosen)
     """)
-    left = count_rows(db, f"chosen WHERE sample_id % {MOST_REPEATS} = 0")
+    left = count_rows(db, f"chosen WHERE sample_id % {MAX_REPEATS} = 0")
     step = count_step(db, f"One sample every {repeats.every} for {repeats.during}, while alive in hospital", "chosen")
     return step.model_copy(update={"removed": rows - left})
 
@@ -82,7 +82,7 @@ def create_timed_candidates(db: Connection, spec: CohortSpec) -> None:
     optional = {"operated_at": "TIMESTAMP", "procedure_group": "VARCHAR"}
     columns = ", ".join(f"{name if name in given else 'NULL'}::{kind} AS {name}" for name, kind in optional.items())
     own_id = "sample_id" if "sample_id" in given else "encounter_id"
-    sample_id = f"{own_id}::HUGEINT * {MOST_REPEATS} + turn" if spec.prediction_time else own_id
+    sample_id = f"{own_id}::HUGEINT * {MAX_REPEATS} + turn" if spec.prediction_time else own_id
     criteria = ", ".join(f"coalesce(keep_{name}, false)" for name in spec.criteria)
     labels = ", ".join(f"label_{name}::DOUBLE" for name in own_labels(spec))
     db.execute(f"""
@@ -94,13 +94,13 @@ def create_timed_candidates(db: Connection, spec: CohortSpec) -> None:
     """)
 
 
-def count_step(db: Connection, criterion: str, relation: str, previous: Step | None = None) -> Step:
+def count_step(db: Connection, criterion: str, relation: str, previous: AttritionStep | None = None) -> AttritionStep:
     [(samples, patients)] = db.execute(
         f"SELECT count(*), count(DISTINCT subject_id) FROM (SELECT encounter_id FROM {relation}) "
         "JOIN encounters USING (encounter_id)"
     ).fetchall()
     removed = previous.samples - samples if previous else 0
-    return Step(criterion=criterion, removed=removed, samples=samples, patients=patients)
+    return AttritionStep(criterion=criterion, removed=removed, samples=samples, patients=patients)
 
 
 def columns_of(db: Connection, relation: str) -> dict[str, str]:
@@ -144,7 +144,7 @@ def _check_columns(spec: CohortSpec, columns: dict[str, str]) -> None:
             raise PeriopError(f"{spec.sql} gives {name}. List it under the spec's `criteria`, or remove it.")
 
 
-def _check_not_empty(spec: CohortSpec, steps: list[Step]) -> None:
+def _check_not_empty(spec: CohortSpec, steps: list[AttritionStep]) -> None:
     if steps[-1].samples:
         return
     last = next(index for index, step in enumerate(steps) if not step.samples)

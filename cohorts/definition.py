@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from periop.cohorts.spec_file import Mistake, safe_name
+from periop.cohorts.spec_file import SpecError, safe_name
 from periop.errors import PeriopError
 from periop.files import fingerprint
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.timing import Timing
 
-MOST_REPEATS = 1000
+MAX_REPEATS = 1000
 
 Name = Annotated[str, AfterValidator(safe_name)]
 Text = Annotated[str, Field(min_length=1)]
@@ -59,19 +59,19 @@ class Label(Frozen):
         if self.outcome and self.any_of:
             raise ValueError("give outcome or any_of, not both")
         if self.any_of and self.kind != "binary":
-            raise Mistake(("kind",), "any_of makes a binary label")
+            raise SpecError(("kind",), "any_of makes a binary label")
         if self.kind == "class" and not self.outcome:
-            raise Mistake(("kind",), "a class is cut from a built-in outcome. Add `outcome: los_days`")
+            raise SpecError(("kind",), "a class is cut from a built-in outcome. Add `outcome: los_days`")
         if self.days is not None and self.hours is not None:
-            raise Mistake(("hours",), "give days or hours, not both")
+            raise SpecError(("hours",), "give days or hours, not both")
         if self.window_hours is not None:
             unit, length = ("hours", self.hours) if self.days is None else ("days", self.days)
             if self.window_hours <= 0:
-                raise Mistake((unit,), f"the window (t, t + {length} {unit}] is empty. Use 1 {unit[:-1]} or more")
+                raise SpecError((unit,), f"the window (t, t + {length} {unit}] is empty. Use 1 {unit[:-1]} or more")
             if self.window_hours > 365 * 24:
-                raise Mistake((unit,), "no source follows patients for over a year. Use 365 days or fewer")
+                raise SpecError((unit,), "no source follows patients for over a year. Use 365 days or fewer")
             if self.kind != "binary":
-                raise Mistake((unit,), f"only a binary label has a window. Remove `{unit}`")
+                raise SpecError((unit,), f"only a binary label has a window. Remove `{unit}`")
         return self
 
 
@@ -102,8 +102,8 @@ class Repeats(Frozen):
 
     @model_validator(mode="after")
     def _is_bounded(self) -> Self:
-        if not hours_of(self.every) or not 0 < len(self.hours) <= MOST_REPEATS:
-            raise ValueError(f"every and during must give from 1 to {MOST_REPEATS:,} times. Change one of them")
+        if not hours_of(self.every) or not 0 < len(self.hours) <= MAX_REPEATS:
+            raise ValueError(f"every and during must give from 1 to {MAX_REPEATS:,} times. Change one of them")
         return self
 
 
@@ -117,7 +117,7 @@ class SplitSettings(Frozen):
     folds: int = Field(default=5, ge=3, le=100)
 
 
-class Settings(Frozen):
+class CohortSettings(Frozen):
     timing: Timing = Timing()
     window: dict[Category, Annotated[int, Field(gt=0, le=36500)]] = {}
     """How many days back each category of events is kept. A category left out is kept whole."""
@@ -137,17 +137,17 @@ class Settings(Frozen):
     """POP's models select features and tune on every row, the scored ones included."""
     split: SplitSettings = SplitSettings()
 
-    def changed(self, changes: dict[str, Any]) -> "Settings":
+    def changed(self, changes: dict[str, Any]) -> "CohortSettings":
         old = self.model_dump()
         nested = {key: old[key] | new for key, new in changes.items() if key in old and _both_maps(old[key], new)}
-        return Settings.model_validate(old | changes | nested)
+        return CohortSettings.model_validate(old | changes | nested)
 
 
 def _both_maps(*values: object) -> bool:
     return all(isinstance(value, dict) for value in values)
 
 
-class Difference(Frozen):
+class PaperDifference(Frozen):
     """One way in which a paper departs from `strict`."""
 
     description: Text
@@ -188,8 +188,8 @@ class CohortSpec(Frozen):
     biases: tuple[Text, ...] = ()
     paper_counts: dict[str, int] = {}
     """The paper's own figures, keyed as `CohortSummary.counts` is."""
-    settings: Settings = Settings()
-    paper: dict[Name, Difference] = {}
+    settings: CohortSettings = CohortSettings()
+    paper: dict[Name, PaperDifference] = {}
 
     # Set by periop, never in a spec file.
     query: str = ""

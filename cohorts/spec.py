@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from periop.cohorts.definition import CohortSpec, Label, Settings
+from periop.cohorts.definition import CohortSettings, CohortSpec, Label
 from periop.cohorts.spec_file import SpecFile, read_text
 from periop.cohorts.spec_rules import check_external_test, check_spec
 from periop.errors import PeriopError
@@ -53,7 +53,7 @@ def _read_spec(file: SpecFile) -> CohortSpec:
     spec = file.validated(CohortSpec, sql=f"{file.path.stem}.sql")
     check_spec(spec)
     for leak in ("timing", "select_on_all_rows"):
-        if getattr(spec.settings, leak) != getattr(Settings(), leak):
+        if getattr(spec.settings, leak) != getattr(CohortSettings(), leak):
             raise file.error(("settings", leak), "this would read the future. Make it a difference under `paper`")
     sql = file.path.parent / spec.sql
     if sql.suffix.lower() != ".sql" or not sql.is_file():

@@ -19,10 +19,10 @@ NAME = re.compile(r"[a-z][a-z0-9_]{0,47}")
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 Place = tuple[str | int, ...]
-Model = TypeVar("Model", bound=BaseModel)
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
-class Mistake(ValueError):
+class SpecError(ValueError):
     """A validator's complaint about a key below the one being validated."""
 
     def __init__(self, place: Place, reason: str) -> None:
@@ -68,17 +68,17 @@ class SpecFile:
     def placing_mistakes(self) -> Iterator[None]:
         try:
             yield
-        except Mistake as mistake:
+        except SpecError as mistake:
             raise self.error(mistake.place, str(mistake)) from None
 
-    def validated(self, model: type[Model], **defaults: object) -> Model:
+    def validated(self, model: type[ModelT], **defaults: object) -> ModelT:
         try:
             return model.model_validate(defaults | self.content)
         except ValidationError as error:
             # A misspelt key is also a missing one, and the spelling is the news.
             first = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
             cause = first.get("ctx", {}).get("error")
-            place = first["loc"] + (cause.place if isinstance(cause, Mistake) else ())
+            place = first["loc"] + (cause.place if isinstance(cause, SpecError) else ())
             raise self.error(place, str(cause) if cause else _reason(first, model)) from None
 
     def _error_at(self, line: int, reason: str) -> PeriopError:

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 
-class Step(BaseModel):
+class AttritionStep(BaseModel):
     """A criterion, how many it removed, and who was left."""
 
     criterion: str
@@ -12,7 +12,7 @@ class Step(BaseModel):
     patients: int
 
 
-class Table(BaseModel):
+class SummaryTable(BaseModel):
     title: str
     caption: str = ""
     columns: list[str]
@@ -20,7 +20,7 @@ class Table(BaseModel):
 
 
 class CohortSummary(BaseModel):
-    attrition: list[Step]
+    attrition: list[AttritionStep]
     labels: list[str]
     absent_labels: dict[str, str]
     """Each label that this source or this dump cannot support, with the reason."""
@@ -29,4 +29,4 @@ class CohortSummary(BaseModel):
     class_cuts: dict[str, list[float]]
     """The longest stay, in days, of each class but the last."""
     notes: list[str]
-    tables: dict[str, Table]
+    tables: dict[str, SummaryTable]

@@ -9,7 +9,7 @@ from periop.errors import PeriopError
 from periop.leakage.auditing.code import RESULT, AuditedCode, FeatureCode, loaded
 from periop.leakage.auditing.probes import choose_probes
 from periop.leakage.auditing.subsets import Subsets, run_on_subsets
-from periop.leakage.auditing.verdict import FILES, Coverage, Finding, Verdict
+from periop.leakage.auditing.verdict import FILES, AuditFinding, Coverage, Verdict
 from periop.leakage.blinding import blinded, unblinded
 from periop.leakage.blindness import OTHERS, Leak, Proof, prove_blind
 from periop.leakage.comparison import changes
@@ -72,12 +72,14 @@ def _hide_the_future(db: Connection, spec: CohortSpec, code: AuditedCode) -> Pro
         )
 
 
-def _findings(proof: Proof, subsets: Subsets, code: AuditedCode) -> tuple[Finding, ...]:
-    findings = [Finding(**dict(leak), test="future hidden") for leak in proof.leaks]
+def _findings(proof: Proof, subsets: Subsets, code: AuditedCode) -> tuple[AuditFinding, ...]:
+    findings = [AuditFinding(**dict(leak), test="future hidden") for leak in proof.leaks]
     for name in sorted(subsets.changed.keys() - {leak.name for leak in proof.leaks}):
-        findings.append(Finding(name=name, samples=len(subsets.changed[name]), sources=(OTHERS,), test="others absent"))
+        findings.append(
+            AuditFinding(name=name, samples=len(subsets.changed[name]), sources=(OTHERS,), test="others absent")
+        )
     if files := sorted(map(str, code.files.patient_data)):
-        findings.append(Finding(name=FILES, samples=proof.samples, sources=tuple(files), test="files read"))
+        findings.append(AuditFinding(name=FILES, samples=proof.samples, sources=tuple(files), test="files read"))
     return tuple(findings)
 
 

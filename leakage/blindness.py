@@ -20,7 +20,7 @@ OTHERS = "other patients or stays, the ids, or the order of rows"
 LEAKS_IN_SUMMARY = 3
 LEAKS_IN_DETAILS = 25
 
-Build = Callable[[Connection], None]
+Rebuild = Callable[[Connection], None]
 
 
 class Leak(Frozen):
@@ -79,7 +79,7 @@ def prove_blind(
     db: Connection,
     spec: CohortSpec,
     staged: Staged,
-    build: Build,
+    build: Rebuild,
     with_events: bool,
     timing: Sequence[PaperTiming] = (),
 ) -> Proof:
@@ -103,7 +103,7 @@ def prove_blind(
 
 
 def _trace(
-    db: Connection, allowed: Sequence[Allowance], staged: Staged, build: Build, with_events: bool
+    db: Connection, allowed: Sequence[Allowance], staged: Staged, build: Rebuild, with_events: bool
 ) -> dict[str, tuple[str, ...]]:
     """Find the sources in one more rebuild, of a few samples cloned once for each thing that can be hidden."""
     witnesses = (SQL / "witnesses.sql").read_text(encoding="utf-8")

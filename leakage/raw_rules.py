@@ -1,6 +1,6 @@
 """What future blindness holds fixed, checked against the raw tables: each sample's patient, time and declared facts."""
 
-from periop.cohorts.definition import MOST_REPEATS, CohortSpec, Declared
+from periop.cohorts.definition import MAX_REPEATS, CohortSpec, Declared
 from periop.leakage.release_rules import DESCRIPTIVE
 from periop.leakage.result import CheckResult, count_faults, not_applicable, verdict
 from periop.leakage.rules import rules_folder
@@ -43,7 +43,7 @@ def anchor_faults(db: Connection, spec: CohortSpec) -> dict[str, int]:
     first, step = (repeats.hours.start, repeats.hours.step) if (repeats := spec.prediction_time) else (0, 0)
     db.execute(f"""
         CREATE OR REPLACE TEMP VIEW anchored AS
-        SELECT * REPLACE (prediction_time - to_hours({first} + sample_id % {MOST_REPEATS} * {step}) AS prediction_time)
+        SELECT * REPLACE (prediction_time - to_hours({first} + sample_id % {MAX_REPEATS} * {step}) AS prediction_time)
         FROM samples
     """)
     settings = spec.settings.model_dump(include={"icu_merge_hours", "hours_before_icu"})

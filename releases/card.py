@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from periop.cohorts.summary import Step
+from periop.cohorts.summary import AttritionStep
 from periop.releases.manifest import Manifest
 from periop.releases.markdown import table, text
 
@@ -27,7 +27,7 @@ def _template() -> Template:
     return environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
 
 
-def attrition_table(steps: Iterable[Step]) -> str:
+def attrition_table(steps: Iterable[AttritionStep]) -> str:
     return table(["Criterion", "Removed", "Samples left", "Patients left"], [dict(step).values() for step in steps])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from periop.cohorts.summary import Step
+from periop.cohorts.summary import AttritionStep
 from periop.files import fingerprint
 from periop.releases.manifest import Manifest
 
@@ -55,7 +55,7 @@ def _facts(manifest: Manifest) -> dict[str, dict[str, str]]:
     }
 
 
-def _counts(step: Step) -> str:
+def _counts(step: AttritionStep) -> str:
     return f"{step.removed:,} removed, {step.samples:,} left ({step.patients:,} patients)"
 
 

@@ -17,7 +17,7 @@ from periop.reads import files_read
 from periop.releases.blocking import block_on_failure
 from periop.releases.card import write_card
 from periop.releases.contracts import contract_checks
-from periop.releases.manifest import FORMAT_VERSION, Finding, Manifest, Profile, version_of
+from periop.releases.manifest import FORMAT_VERSION, DataProfile, Finding, Manifest, version_of
 from periop.releases.profile import profile_of
 from periop.releases.release_files import attach_release, hash_outputs, write_by_split
 from periop.sources.concepts.descriptions import describe_codes
@@ -120,7 +120,7 @@ class Draft:
         write_card(manifest, self.tables / "README.md")
         return manifest
 
-    def _inspect_tables(self) -> tuple[list[CheckResult], Profile]:
+    def _inspect_tables(self) -> tuple[list[CheckResult], DataProfile]:
         with connect(self.folder, self.share) as db:
             attach_release(db, self.tables)
             return [*contract_checks(db, self.spec), *release_checks(db, self.spec)], profile_of(db, self.spec)

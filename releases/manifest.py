@@ -16,16 +16,16 @@ from periop.sources.staging import InputFile
 FORMAT_VERSION: Final = 2
 
 
-class Record(BaseModel):
+class ManifestPart(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class OutputFile(Record):
+class OutputFile(ManifestPart):
     rows: int
     content_sha256: str
 
 
-class LabelCount(Record):
+class LabelCount(ManifestPart):
     split: str
     label: str
     known: int
@@ -33,7 +33,7 @@ class LabelCount(Record):
     events: int | None  # of a binary label
 
 
-class Profile(Record):
+class DataProfile(ManifestPart):
     """What the card says of the tables, beyond the cohort's summary."""
 
     samples: dict[str, int]  # by split
@@ -45,7 +45,7 @@ class Profile(Record):
     missing: dict[str, int]  # samples without each feature
 
 
-class Finding(Record):
+class Finding(ManifestPart):
     """Raw values that the dictionary does not know or believe."""
 
     table: str
@@ -55,7 +55,7 @@ class Finding(Record):
     rows: int
 
 
-class Manifest(Record):
+class Manifest(ManifestPart):
     format_version: Literal[1, 2]
     periop_version: str
     cohort: str
@@ -67,7 +67,7 @@ class Manifest(Record):
     input_notes: list[str]
     outputs: dict[str, OutputFile]
     summary: CohortSummary
-    profile: Profile
+    profile: DataProfile
     findings: list[Finding]
     checks: list[CheckResult]
     eligibility: list[Eligibility] = []

@@ -1,20 +1,20 @@
 """Counting what a release's tables hold, for its card."""
 
 from periop.cohorts.definition import CohortSpec
-from periop.releases.manifest import LabelCount, Profile
+from periop.releases.manifest import DataProfile, LabelCount
 from periop.warehouse import Connection, identifier
 
 SPLIT_ORDER = "list_position(['train', 'validation', 'test', 'all'], split)"
 
 
-def profile_of(db: Connection, spec: CohortSpec) -> Profile:
+def profile_of(db: Connection, spec: CohortSpec) -> DataProfile:
     def counts(query: str) -> dict[str, int]:
         return dict(db.execute(query).fetchall())
 
     by_split = f"FROM samples GROUP BY split ORDER BY {SPLIT_ORDER}"
     by_code = "SELECT code, count(*) AS n FROM visible_events GROUP BY code"
     [(rows, *filled)] = db.execute("SELECT count(*), count(COLUMNS(* EXCLUDE sample_id)) FROM features").fetchall()
-    return Profile(
+    return DataProfile(
         samples=counts(f"SELECT split, count(*) {by_split}"),
         patients=counts(f"SELECT split, count(DISTINCT subject_id) {by_split}"),
         labels=_label_counts(db, spec, by_split),

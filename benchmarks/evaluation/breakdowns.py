@@ -9,7 +9,7 @@ import polars as pl
 from periop.benchmarks.evaluation.designs import TREAT_ALL
 from periop.benchmarks.evaluation.measure import RECLASSIFICATION_THRESHOLD
 from periop.benchmarks.evaluation.scored_set import ScoredSet, shortage
-from periop.benchmarks.evaluation.tables import COLUMNS, Row
+from periop.benchmarks.evaluation.tables import COLUMNS, ScoreRow
 from periop.benchmarks.statistics import curves
 from periop.benchmarks.statistics.curves import SMALLEST_GROUP
 from periop.benchmarks.statistics.delong import delong
@@ -21,10 +21,10 @@ CURVES = {
     "calibration": curves.calibration,
     "decision": curves.net_benefit,
 }
-MOST_RUNS_IN_A_CURVE = 50
+MAX_RUNS_IN_A_CURVE = 50
 
 
-def subgroup_rows(scored: ScoredSet) -> Iterator[Row]:
+def subgroup_rows(scored: ScoredSet) -> Iterator[ScoreRow]:
     predictions = [forecast.predictions for forecast in scored.forecasts.values()]
     groups = scored.rows.select(pl.col("^group_.*$").exclude("group_hospital").cast(pl.String).fill_null("unknown"))
     for group in groups:
@@ -45,7 +45,7 @@ def subgroup_rows(scored: ScoredSet) -> Iterator[Row]:
                 yield {"model": model, **common, "predicted": risk.mean(), "auroc": auroc, "low": low, "high": high}
 
 
-def reclassification_rows(scored: ScoredSet) -> Iterator[Row]:
+def reclassification_rows(scored: ScoredSet) -> Iterator[ScoreRow]:
     """ASA I-II or III+, against a risk below or from 0.20. Counts are means over runs; odds are against low-low."""
     asa = scored.rows.select("^group_asa(_proxy)?$").to_series()
     classes = {name: (asa == name).fill_null(False).to_numpy() for name in ("I-II", "III+")}
@@ -70,7 +70,7 @@ def curve_points(scored: ScoredSet) -> pl.DataFrame:
     drawn = {name: curve for name, curve in CURVES.items() if scored.kind == "binary" or name != "decision"}
     lines = {}
     for model, forecast in scored.forecasts.items():
-        runs = [(scored.outcome[run.rows], run.prediction) for run in forecast.runs[:MOST_RUNS_IN_A_CURVE]]
+        runs = [(scored.outcome[run.rows], run.prediction) for run in forecast.runs[:MAX_RUNS_IN_A_CURVE]]
         for name, curve in drawn.items():
             points = [np.array(curve(outcome, risk)) for outcome, risk in runs if 0 < outcome.mean() < 1]
             most = max(line.shape[1] for line in points)  # small out-of-bag draws have fewer calibration groups

@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from periop.benchmarks.evaluation.measure import Measured
 from periop.benchmarks.evaluation.scored_set import Forecast, ScoredSet
-from periop.benchmarks.evaluation.tables import Row
+from periop.benchmarks.evaluation.tables import ScoreRow
 from periop.benchmarks.statistics.bootstrap import Draws, Floats, intervals, ratio, spread
 from periop.benchmarks.statistics.delong import delong
 from periop.benchmarks.statistics.metrics import ranking
@@ -19,7 +19,7 @@ Pair = tuple[str, str]  # model, baseline
 COMPARED = {"binary": ["auroc", "auprc", "brier"], "class": ["auroc", "auprc", "brier"], "days": ["mae", "rmse"]}
 
 
-def comparison_rows(scored: ScoredSet, measured: dict[str, Measured], test_to_train: float) -> Iterator[Row]:
+def comparison_rows(scored: ScoredSet, measured: dict[str, Measured], test_to_train: float) -> Iterator[ScoreRow]:
     forecasts = scored.forecasts
     pairs = list(permutations(forecasts, 2))
     if scored.design == "out_of_bag":
@@ -63,7 +63,7 @@ def paired_test(scored: ScoredSet, metric: str, pairs: list[Pair], differences: 
     return "bootstrap", 2 * ndtr(-np.abs(z))
 
 
-def family_rows(scored: ScoredSet, pairs: list[Pair], metric: str, test: str, results: Floats) -> Iterator[Row]:
+def family_rows(scored: ScoredSet, pairs: list[Pair], metric: str, test: str, results: Floats) -> Iterator[ScoreRow]:
     """`results` has each pair's value, low, high and p. Holm's family is one model against all its baselines."""
     models, adjusted = np.array(pairs)[:, 0], np.empty(len(pairs))
     for name in set(models):
@@ -74,7 +74,7 @@ def family_rows(scored: ScoredSet, pairs: list[Pair], metric: str, test: str, re
         yield common | dict(zip(names, (*pair, *numbers), strict=True))
 
 
-def corrected_t_tests(scored: ScoredSet, pairs: list[Pair], test_to_train: float) -> Iterator[Row]:
+def corrected_t_tests(scored: ScoredSet, pairs: list[Pair], test_to_train: float) -> Iterator[ScoreRow]:
     by_fold = {model: fold_scores(scored, forecast) for model, forecast in scored.forecasts.items()}
     for metric in ("auroc", "auprc"):
         results = np.full((len(pairs), 4), np.nan)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from periop.benchmarks.evaluation.predictions import DEFAULT_THRESHOLD
-from periop.benchmarks.evaluation.scored_set import Forecast, Run, ScoredSet
-from periop.benchmarks.evaluation.tables import Row
+from periop.benchmarks.evaluation.scored_set import Forecast, RunPredictions, ScoredSet
+from periop.benchmarks.evaluation.tables import ScoreRow
 from periop.benchmarks.statistics import metrics
 from periop.benchmarks.statistics.bootstrap import (
     Draws,
@@ -22,7 +22,7 @@ from periop.benchmarks.statistics.bootstrap import (
 )
 
 RECLASSIFICATION_THRESHOLD = 0.2
-FEWEST_DRAWS = 200  # for percentiles to reach the tails
+MIN_DRAWS = 200  # for percentiles to reach the tails
 
 PROBABILITY_METRICS = ["auroc", "auprc", "f1", "brier", "ece", "calibration_slope", "calibration_intercept"]
 METRICS = {"binary": PROBABILITY_METRICS, "class": PROBABILITY_METRICS, "days": ["mae", "rmse", "mean_error"]}
@@ -64,7 +64,7 @@ def over_draws(scored: ScoredSet, forecast: Forecast) -> Measured:
     return Measured({name: np.append(defined_mean(values), values) for name, values in by_run.items()}, by_run)
 
 
-def statistic_of(scored: ScoredSet, run: Run) -> MetricFn:
+def statistic_of(scored: ScoredSet, run: RunPredictions) -> MetricFn:
     outcome, predicted = scored.outcome[run.rows], run.prediction
     if scored.kind == "days":
         return metrics.error_in_days(outcome, predicted)
@@ -89,7 +89,7 @@ def suffixed(statistic: MetricFn, suffix: str) -> MetricFn:
     return renamed
 
 
-def score_rows(scored: ScoredSet, measured: dict[str, Measured]) -> Iterator[Row]:
+def score_rows(scored: ScoredSet, measured: dict[str, Measured]) -> Iterator[ScoreRow]:
     size = {"n": scored.samples, "events": scored.events}
     for model, forecast in scored.forecasts.items():
         common = {"model": model, **scored.key, **size, "runs": len(forecast.runs), "profile": forecast.profile}
@@ -112,7 +112,7 @@ def note_on(scored: ScoredSet, forecast: Forecast, metric: str, value: float) ->
     notes = {
         f"{metric} is undefined, as the risks are constant or separate the outcomes": np.isnan(value),
         "micro average over classes": scored.kind == "class",
-        f"only {draws} draws, so the interval is narrower than 95%": 0 < draws < FEWEST_DRAWS,
+        f"only {draws} draws, so the interval is narrower than 95%": 0 < draws < MIN_DRAWS,
         f"F1 is at a threshold of {DEFAULT_THRESHOLD}": metric == "f1"
         and scored.kind == "binary"
         and not forecast.has_threshold,

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS, RESAMPLED
-from periop.benchmarks.evaluation.scored_set import Forecast, Run, ScoredSet
+from periop.benchmarks.evaluation.scored_set import Forecast, RunPredictions, ScoredSet
 from periop.benchmarks.evaluation.transfer import postoperative_icu, recalibration_sets
 from periop.errors import PeriopError
 from periop.releases.release import Release
@@ -89,7 +89,9 @@ def forecast(file: Path, repeats: list[int], scored: ScoredSet, expected: pl.Dat
     return Forecast(runs, predictions["profile"][0], has_threshold=not predictions["threshold"].has_nulls())
 
 
-def fault_of(predictions: pl.DataFrame, runs: list[Run], scored: ScoredSet, expected: pl.DataFrame) -> str | None:
+def fault_of(
+    predictions: pl.DataFrame, runs: list[RunPredictions], scored: ScoredSet, expected: pl.DataFrame
+) -> str | None:
     if not np.isin(predictions["sample_id"].to_numpy(), expected["sample_id"].to_numpy()).all():
         return "some predictions are for samples that are not scored in this design of this release"
     if not np.isfinite(predictions["prediction"].to_numpy()).all():
@@ -101,7 +103,7 @@ def fault_of(predictions: pl.DataFrame, runs: list[Run], scored: ScoredSet, expe
     return None
 
 
-def run_of(predictions: pl.DataFrame, rows: pl.DataFrame, kind: str) -> Run:
+def run_of(predictions: pl.DataFrame, rows: pl.DataFrame, kind: str) -> RunPredictions:
     """Line one run up with `rows`, leaving out the samples whose label is unknown."""
     key, prediction = ["sample_id"], pl.col("prediction")
     called = prediction >= pl.col("threshold").fill_null(DEFAULT_THRESHOLD)
@@ -117,4 +119,4 @@ def run_of(predictions: pl.DataFrame, rows: pl.DataFrame, kind: str) -> Run:
     )
     row, fold, predicted, is_called = (run[column].to_numpy() for column in ("row", "fold", "prediction", "called"))
     uncalibrated = None if run["uncalibrated"].has_nulls() else run["uncalibrated"].to_numpy()
-    return Run(predictions["repeat"][0], row, fold, predicted, is_called, uncalibrated)
+    return RunPredictions(predictions["repeat"][0], row, fold, predicted, is_called, uncalibrated)

@@ -11,7 +11,7 @@ from periop.benchmarks.evaluation.designs import DESIGNS, EVENTS_TO_LEAD, HEADLI
 from periop.benchmarks.evaluation.measure import METRICS, measure, score_rows
 from periop.benchmarks.evaluation.predictions import scored_sets, skipped_labels
 from periop.benchmarks.evaluation.scored_set import ScoredSet
-from periop.benchmarks.evaluation.tables import COLUMNS, Row, frame
+from periop.benchmarks.evaluation.tables import COLUMNS, ScoreRow, frame
 from periop.releases.release import Release
 
 
@@ -88,7 +88,7 @@ def too_few_to_lead() -> pl.Expr:
     )
 
 
-def unfitted_rows(release: Release, files: list[Path]) -> Iterator[Row]:
+def unfitted_rows(release: Release, files: list[Path]) -> Iterator[ScoreRow]:
     kinds = release.manifest.labels
     for file in files:
         for label, reason in skipped_labels(file).items():

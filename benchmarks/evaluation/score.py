@@ -12,7 +12,7 @@ from periop.benchmarks.evaluation.evaluate import evaluated
 from periop.benchmarks.evaluation.predictions import classes_of
 from periop.benchmarks.evaluation.stored import PREDICTED, set_aside
 from periop.benchmarks.evaluation.user_checks import check_label, check_samples
-from periop.benchmarks.evaluation.user_file import SUFFIXES, Targets, read_predictions
+from periop.benchmarks.evaluation.user_file import SUFFIXES, TargetColumns, read_predictions
 from periop.benchmarks.training.zoo import recipes
 from periop.errors import PeriopError, say
 from periop.files import lock, private_folder, written_aside
@@ -98,8 +98,8 @@ def checked_predictions(release: Release, file: Path, label: str | None, place: 
     return rows.with_columns(design=pl.lit(design), uncalibrated=pl.lit(None, pl.Float64), profile=pl.lit(USER_PROFILE))
 
 
-def targets_of(release: Release) -> Targets:
-    targets: Targets = {}
+def targets_of(release: Release) -> TargetColumns:
+    targets: TargetColumns = {}
     for label, kind in release.manifest.labels.items():
         if kind == "class":
             targets |= {f"{label}_{level}": (label, level) for level in classes_of(release.all.samples, label)}

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.evaluation.designs import MIN_EVENTS
 from periop.benchmarks.statistics.bootstrap import Flags, Floats, Integers
 
 
 @dataclass(frozen=True)
-class Run:
+class RunPredictions:
     """One repeat and seed. Every array has an entry for each of `rows`."""
 
     repeat: int
@@ -31,7 +31,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Forecast:
-    runs: list[Run]
+    runs: list[RunPredictions]
     profile: str
     has_threshold: bool
 
@@ -98,5 +98,5 @@ def shortage(kind: str, rows: pl.DataFrame) -> str | None:
         counts = {"samples in the rarest class": min(rows.group_by("class").agg(pl.sum("outcome"))["outcome"])}
     else:
         counts = {"events": int(rows["outcome"].sum()), "non-events": int((~rows["outcome"]).sum())}
-    few = (f"fewer than {FEWEST_EVENTS} {what} ({count})" for what, count in counts.items() if count < FEWEST_EVENTS)
+    few = (f"fewer than {MIN_EVENTS} {what} ({count})" for what, count in counts.items() if count < MIN_EVENTS)
     return next(few, None)

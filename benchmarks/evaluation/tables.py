@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-Row = Mapping[str, object]
+ScoreRow = Mapping[str, object]
 
 _KEY = {"model": str, "label": str, "design": str}
 _ESTIMATE = {"value": float, "low": float, "high": float}
@@ -41,5 +41,5 @@ COLUMNS: dict[str, Mapping[str, type]] = {
 }
 
 
-def frame(table: str, rows: Iterable[Row]) -> pl.DataFrame:
+def frame(table: str, rows: Iterable[ScoreRow]) -> pl.DataFrame:
     return pl.from_dicts(list(rows), schema=COLUMNS[table]).fill_nan(None)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.evaluation.scored_set import Run, ScoredSet, shortage
+from periop.benchmarks.evaluation.scored_set import RunPredictions, ScoredSet, shortage
 from periop.benchmarks.statistics.logistic import recalibrated
 from periop.releases.release import Release
 
@@ -37,7 +37,7 @@ def recalibration_sets(external: ScoredSet, hospitals: pl.Series) -> Iterator[Sc
         yield replace(held_out, design="after_recalibration", obstacle=f"{reason} in the hospitals to fit on")
         return
 
-    def refitted(run: Run, fit: Run) -> Run:
+    def refitted(run: RunPredictions, fit: RunPredictions) -> RunPredictions:
         return replace(run, prediction=recalibrated(run.prediction, fit.prediction, fitting.outcome), uncalibrated=None)
 
     forecasts = {

@@ -6,7 +6,7 @@ from periop.benchmarks.evaluation.predictions import classes_of
 from periop.errors import PeriopError
 from periop.releases.release import Release
 
-MOST_NAMED = 5
+MAX_NAMED = 5
 
 
 def refuse(rows: pl.DataFrame, place: str, fault: str, remedy: str, value: str | None = None) -> None:
@@ -14,9 +14,9 @@ def refuse(rows: pl.DataFrame, place: str, fault: str, remedy: str, value: str |
     if rows.is_empty():
         return
     samples = rows.unique("sample_id", keep="first", maintain_order=True)
-    first = samples.head(MOST_NAMED).iter_rows(named=True)
+    first = samples.head(MAX_NAMED).iter_rows(named=True)
     named = ", ".join(f"{row['sample_id']} ({row[value]})" if value else str(row["sample_id"]) for row in first)
-    more = f" and {samples.height - MOST_NAMED:,} more" * (samples.height > MOST_NAMED)
+    more = f" and {samples.height - MAX_NAMED:,} more" * (samples.height > MAX_NAMED)
     raise PeriopError(f"{place}: {fault}: sample_id {named}{more}. {remedy}")
 
 

@@ -10,14 +10,14 @@ from periop.sources.readers.any_file import column_names, read_table
 from periop.sources.schema import ColumnType, Table
 
 # A column of predictions, with the label and the class that it predicts
-Targets = dict[str, tuple[str, int | None]]
+TargetColumns = dict[str, tuple[str, int | None]]
 
 OPTIONAL: dict[str, ColumnType] = {"repeat": "BIGINT", "fold": "BIGINT", "seed": "BIGINT", "threshold": "DOUBLE"}
 LONG: dict[str, ColumnType] = {"label": "VARCHAR", "class": "BIGINT", "prediction": "DOUBLE"}
 SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".pq")
 
 
-def read_predictions(file: Path, targets: Targets, label: str | None, place: str) -> pl.DataFrame:
+def read_predictions(file: Path, targets: TargetColumns, label: str | None, place: str) -> pl.DataFrame:
     """sample_id, label, class and prediction, then whichever optional columns the file has."""
     if not file.is_file():
         raise PeriopError(f"{place} is not a file. Give a CSV or Parquet file of predictions.")
@@ -33,7 +33,7 @@ def read_predictions(file: Path, targets: Targets, label: str | None, place: str
     return with_label(rows, label, {name for name, _ in targets.values()}, place)
 
 
-def columns_to_read(header: list[str], targets: Targets, place: str) -> dict[str, ColumnType]:
+def columns_to_read(header: list[str], targets: TargetColumns, place: str) -> dict[str, ColumnType]:
     """Other columns are passed over, true labels (label_x) included, unless they seem meant to hold predictions."""
     if "sample_id" not in header:
         raise PeriopError(f"{place}: missing column sample_id. Copy it from the release's samples.parquet.")
@@ -50,7 +50,7 @@ def columns_to_read(header: list[str], targets: Targets, place: str) -> dict[str
     return {name: kind for name, kind in known.items() if name in header}
 
 
-def lengthened(rows: pl.DataFrame, targets: Targets, place: str) -> pl.DataFrame:
+def lengthened(rows: pl.DataFrame, targets: TargetColumns, place: str) -> pl.DataFrame:
     given = {column: targets[column] for column in rows.columns if column in targets}
     if "threshold" in rows.columns and len(given) > 1:
         raise PeriopError(f"{place}: one threshold cannot serve several columns. Use label and prediction columns.")

@@ -14,7 +14,7 @@ from periop.features.token_encoder import SPECIAL, CountEncoder
 from periop.models.interface import Floats
 
 COLUMNS = {"label": pl.String, "method": pl.String, "feature": pl.String, "importance": pl.Float64}
-MOST_SAMPLES = {  # explained in each fit
+MAX_SAMPLES = {  # explained in each fit
     "quick": {"SHAP": 100, "Integrated Gradients": 4},
     "paper": {"SHAP": 1000, "Integrated Gradients": 50},
 }
@@ -25,7 +25,7 @@ def importance(fitted: Fitted, examples: Examples, test: Rows, profile: Profile)
     frames = [pl.DataFrame(schema=COLUMNS)]
     method = METHODS[fitted.description.model_class]
     if len(test):
-        drawn = np.sort(np.random.default_rng(0).permutation(test)[: MOST_SAMPLES[profile][method]])
+        drawn = np.sort(np.random.default_rng(0).permutation(test)[: MAX_SAMPLES[profile][method]])
         arrays = fitted.encoder.transform(examples.inputs.take(drawn))
         for k, target in enumerate(fitted.description.targets):
             found = {method: np.abs(attributions(fitted, arrays, k)[:, :-1]).mean(axis=0)}

@@ -12,7 +12,7 @@ from periop.benchmarks.evaluation.designs import RESAMPLED
 from periop.benchmarks.evaluation.measure import note_on
 from periop.benchmarks.evaluation.predictions import forecast, outcome_rows, repeats_in
 from periop.benchmarks.evaluation.scored_set import ScoredSet
-from periop.benchmarks.evaluation.tables import Row
+from periop.benchmarks.evaluation.tables import ScoreRow
 from periop.benchmarks.report.board import Leaderboard
 from periop.benchmarks.statistics.bootstrap import Floats, Resamples, defined_mean, intervals
 from periop.benchmarks.statistics.metrics import ranking
@@ -45,7 +45,7 @@ class Rescorer:
     def released(self) -> ScoredSet:
         return self._scored(self.board.chapter.release.all.samples[f"label_{self.board.label}"])[0]
 
-    def rows(self, reading: pl.Series | None = None) -> Iterator[Row]:
+    def rows(self, reading: pl.Series | None = None) -> Iterator[ScoreRow]:
         """A row for each model, under a reading or as released."""
         scored, missing = (self.released, {}) if reading is None else self._scored(reading)
         for model in self.files:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from periop.benchmarks.evaluation.tables import Row
+from periop.benchmarks.evaluation.tables import ScoreRow
 from periop.benchmarks.label_sensitivity.readings import READINGS, RELEASED
 from periop.benchmarks.label_sensitivity.relabel import column
 from periop.benchmarks.label_sensitivity.rescore import Rescorer
@@ -39,7 +39,7 @@ def caption(release: Release) -> str:
     )
 
 
-def _rows(chapter: Chapter, label: str, readings: pl.DataFrame, notes: dict[str, str | None]) -> Iterator[Row]:
+def _rows(chapter: Chapter, label: str, readings: pl.DataFrame, notes: dict[str, str | None]) -> Iterator[ScoreRow]:
     released = chapter.release.all.samples[f"label_{label}"]
     if chapter.release.manifest.labels[label] != "binary":
         yield {"reading": RELEASED, "known": released.count(), "note": "no reading applies: it is not yes or no"}
@@ -54,7 +54,7 @@ def _rows(chapter: Chapter, label: str, readings: pl.DataFrame, notes: dict[str,
         counts = {"reading": reading, "known": values.count(), "events": values.sum(), "prevalence": values.mean()}
         if reading != RELEASED:
             counts["relabelled"] = values.ne_missing(released).sum()
-        unscored: list[Row] = [{"note": f"no AUROC: {_why_no_leader(chapter, label)}"}]
+        unscored: list[ScoreRow] = [{"note": f"no AUROC: {_why_no_leader(chapter, label)}"}]
         for score in rescorer.rows(None if reading == RELEASED else values) if rescorer else unscored:
             said = [str(note) for note in (notes.get(name), score["note"]) if note]
             yield {**counts, **score, "note": "; ".join(said) or None}

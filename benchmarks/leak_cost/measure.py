@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.evaluation.designs import MIN_EVENTS
 from periop.benchmarks.kept_table import kept_table
 from periop.benchmarks.leak_cost.risks import count_events, cross_validate
 from periop.benchmarks.leak_cost.variants import FOLDS, Variant, build_tables, variants
@@ -98,7 +98,7 @@ def _rows(
             elif is_same and label in baselines(model):
                 yield {**row, "note": "changes no sample, label, fold or feature of this data"}
             else:
-                yield {**row, "note": f"fewer than {FEWEST_EVENTS} events or non-events, or a fold with none"}
+                yield {**row, "note": f"fewer than {MIN_EVENTS} events or non-events, or a fold with none"}
 
 
 def _caption(release: Release, profile: Profile) -> str:

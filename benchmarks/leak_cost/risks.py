@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.evaluation.designs import MIN_EVENTS
 from periop.benchmarks.leak_cost.variants import Tables
 from periop.benchmarks.statistics.bootstrap import Floats
 from periop.benchmarks.statistics.paired import HeldOut
@@ -32,7 +32,7 @@ def cross_validate(tables: Tables, labels: list[str], model: str, profile: Profi
     samples, recipe = tables.samples, recipe_of(model)
     if model == "xgboost":
         recipe = recipe.with_settings(rounds=ROUNDS[profile], patience=None)
-    targets = [Target(label=label) for label in labels if count_events(samples, label) >= FEWEST_EVENTS]
+    targets = [Target(label=label) for label in labels if count_events(samples, label) >= MIN_EVENTS]
     no_events = pl.LazyFrame(schema={"sample_id": pl.Int64})  # the models read only the feature table
     inputs = Inputs(samples.select("sample_id", "prediction_time"), tables.features, no_events, pl.DataFrame())
     risks = {target.label: np.full((tables.folds["repeat"].n_unique(), len(samples)), np.nan) for target in targets}

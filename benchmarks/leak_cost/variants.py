@@ -20,7 +20,7 @@ from periop.warehouse import connect
 FOLDS = 5
 
 
-class Mistake(Frozen):
+class LeakScenario(Frozen):
     description: str
     anchors: tuple[str, ...] = ()
     settings: dict[str, Any] = Field(default_factory=dict)
@@ -65,7 +65,7 @@ def variants(spec: CohortSpec) -> list[Variant]:
     listed = {name: entry for file in files if file.is_file() for name, entry in read_yaml(file).items()}
     mistakes = [
         Variant("mistake", name, mistake.description, _with_settings(spec, mistake.settings), mistake.columns)
-        for name, mistake in ((name, Mistake(**entry)) for name, entry in listed.items())
+        for name, mistake in ((name, LeakScenario(**entry)) for name, entry in listed.items())
         if name not in spec.paper and spec.anchor in (mistake.anchors or [spec.anchor])
     ]
     return papers + exceptions + mistakes

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 import typer
 
-from periop.benchmarks.training.recipe import Settings
+from periop.benchmarks.training.recipe import Hyperparameters
 from periop.benchmarks.training.zoo import recipe_of
 from periop.features.token_encoder import SequenceEncoder
 from periop.models.interface import Arrays, Layout, Runtime, take
@@ -20,7 +20,7 @@ from periop.warehouse import threads
 PADDED_LENGTH = 2048
 
 
-def epoch_seconds(arrays: Arrays, layout: Layout, settings: Settings, device: str, padded: bool) -> float:
+def epoch_seconds(arrays: Arrays, layout: Layout, settings: Hyperparameters, device: str, padded: bool) -> float:
     model = NeuralModel(TokenTransformer, settings, layout, Runtime(device=device, threads=threads()))
     batches, optimiser = model.batches(arrays), model.optimiser()
     targets = torch.zeros(batches.count, 1, device=device)

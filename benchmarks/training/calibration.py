@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import BaseModel
 from scipy.optimize import brentq
 
-from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.evaluation.designs import MIN_EVENTS
 from periop.models.interface import Floats
 from periop.models.regression import logistic, with_intercept
 from periop.models.scoring import sigmoid
@@ -33,7 +33,7 @@ def calibrate(margins: Floats, outcomes: Floats, prior: float) -> Calibration:
     if not len(outcomes):
         return Calibration()
     events, others = int(outcomes.sum()), int((1 - outcomes).sum())
-    if min(events, others) < FEWEST_EVENTS:
+    if min(events, others) < MIN_EVENTS:
         fitted = Calibration(shift=_shift_to(float(sigmoid(np.array(prior))), margins))
     else:
         # Platt's softened outcomes keep the slope finite when the margins separate the outcomes.

@@ -9,7 +9,7 @@ import numpy as np
 from periop.benchmarks.training.calibration import Calibration, calibrate
 from periop.benchmarks.training.examples import Examples, Roles, Target, unlearnable
 from periop.benchmarks.training.fitted import Description, Fitted, Trial, new_model
-from periop.benchmarks.training.recipe import Profile, Recipe, Settings
+from periop.benchmarks.training.recipe import Hyperparameters, Profile, Recipe
 from periop.benchmarks.training.tuning import search
 from periop.errors import PeriopError
 from periop.features.encoder import Encoder
@@ -109,7 +109,7 @@ class Tuner:
     """Fits each trial, and keeps the best with its validation margins."""
 
     model: Model
-    settings: Settings
+    settings: Hyperparameters
     margins: Floats
 
     def __init__(self, method: Method, layout: Layout, train: Dataset, validation: Dataset) -> None:
@@ -118,7 +118,7 @@ class Tuner:
         self.trials: list[Trial] = []
         self.best = -math.inf
 
-    def attempt(self, changes: Settings) -> float:
+    def attempt(self, changes: Hyperparameters) -> float:
         settings = self.fixed | changes
         runtime = self.method.runtime_for(fingerprint(settings), self.train)
         model = new_model(self.method.recipe.model.path, settings, self.layout, runtime)

@@ -14,7 +14,7 @@ from safetensors.numpy import load_file, save
 
 from periop.benchmarks.training.calibration import Calibration
 from periop.benchmarks.training.examples import Target
-from periop.benchmarks.training.recipe import Settings
+from periop.benchmarks.training.recipe import Hyperparameters
 from periop.errors import PeriopError
 from periop.features.encoder import Encoder
 from periop.features.inputs import Inputs
@@ -35,7 +35,7 @@ PREDICTED = {
 
 
 class Trial(BaseModel):
-    settings: Settings
+    settings: Hyperparameters
     merit: float | None  # on validation
 
 
@@ -47,7 +47,7 @@ class Description(BaseModel):
     format_version: Literal[1] = 1
     encoder_class: str
     model_class: str
-    settings: Settings
+    settings: Hyperparameters
     seed: int
     layout: Layout
     targets: list[Target]
@@ -99,7 +99,7 @@ def is_network(path: str) -> bool:
     return hasattr(pkgutil.resolve_name(path), "outcome_loss")  # issubclass would import torch
 
 
-def new_model(path: str, settings: Settings, layout: Layout, runtime: Runtime) -> Model:
+def new_model(path: str, settings: Hyperparameters, layout: Layout, runtime: Runtime) -> Model:
     kind = resolve(path)
     if not is_network(path):
         return kind(settings, layout, runtime)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.evaluation.designs import EVENTS_TO_LEAD, FEWEST_EVENTS
+from periop.benchmarks.evaluation.designs import EVENTS_TO_LEAD, MIN_EVENTS
 from periop.benchmarks.training.examples import Examples, Roles, Target, targets_of
 from periop.benchmarks.training.fitted import is_network
 from periop.benchmarks.training.recipe import Profile, Recipe
@@ -21,7 +21,7 @@ from periop.releases.release import Release
 Design = Literal["auto", "cross_validation"]
 
 DPWM_SEEDS = 10
-POP_FEWEST_POSITIVES = 100
+POP_MIN_POSITIVES = 100
 # These have no floor.
 POP_MAIN_ENDPOINTS = ("any_complication", "death_or_complication", "los_class", "mortality", "readmission_30d")
 
@@ -113,15 +113,15 @@ class Job:
             return {}
         counts = {label: _count(self.release.all.samples, label, 1) for label in self._binary_labels}
         return {
-            label: f"the cohort has {count} positives, and POP's method needs {POP_FEWEST_POSITIVES}"
+            label: f"the cohort has {count} positives, and POP's method needs {POP_MIN_POSITIVES}"
             for label, count in counts.items()
-            if count < POP_FEWEST_POSITIVES and label not in POP_MAIN_ENDPOINTS
+            if count < POP_MIN_POSITIVES and label not in POP_MAIN_ENDPOINTS
         }
 
     @property
     def unscorable(self) -> set[str]:
         """The yes-or-no labels that have too few of either answer in the whole cohort."""
-        return self._rarer_than(FEWEST_EVENTS, self.release.all.samples)
+        return self._rarer_than(MIN_EVENTS, self.release.all.samples)
 
     def tasks(self) -> list[Task]:
         family = self.release.manifest.spec.family
@@ -152,7 +152,7 @@ class Job:
 
     def _test_is_too_small(self) -> bool:
         """Whether some label has too few events in the test split, and enough to score in the whole cohort."""
-        wanted = FEWEST_EVENTS if self.release.manifest.synthetic else EVENTS_TO_LEAD
+        wanted = MIN_EVENTS if self.release.manifest.synthetic else EVENTS_TO_LEAD
         return bool(self._rarer_than(wanted, self.release.test.samples) - self.unscorable)
 
     def _rarer_than(self, fewest: int, samples: pl.DataFrame) -> set[str]:

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 Profile = Literal["quick", "paper"]
-Settings = dict[str, Any]
+Hyperparameters = dict[str, Any]
 
 
 class Range(BaseModel):
@@ -16,17 +16,17 @@ class Range(BaseModel):
     log: bool = False
 
 
-class Part(BaseModel):
+class Component(BaseModel):
     """A class as `module:name`, imported only when used. `paper` and `quick` are laid over `settings`."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     path: str
-    settings: Settings = {}
-    paper: Settings = {}
-    quick: Settings = {}
+    settings: Hyperparameters = {}
+    paper: Hyperparameters = {}
+    quick: Hyperparameters = {}
 
-    def under(self, profile: Profile) -> Settings:
+    def under(self, profile: Profile) -> Hyperparameters:
         return self.settings | (self.paper if profile == "paper" else self.quick)
 
     def with_settings(self, **fixed: Any) -> Self:
@@ -37,17 +37,17 @@ class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     families: tuple[str, ...]  # of cohorts that run it by default
-    encoder: Part
-    model: Part  # a Model, or a Network for the training loop
+    encoder: Component
+    model: Component  # a Model, or a Network for the training loop
     search: dict[str, Range] = {}
     seeded: bool = True  # False where the seed changes nothing, so one fit is enough
     predicts_days: bool = True
     selects: bool = False  # features are selected once, before tuning
     out_of_bag: bool = False  # also scored by POP's bootstrap
 
-    def under(self, profile: Profile) -> Settings:
+    def under(self, profile: Profile) -> Hyperparameters:
         """All that steers a fit under this profile."""
-        parts = {name: [part.path, part.under(profile)] for name, part in self if isinstance(part, Part)}
+        parts = {name: [part.path, part.under(profile)] for name, part in self if isinstance(part, Component)}
         return self.model_dump(exclude={"families"}) | parts
 
     def with_settings(self, **fixed: Any) -> Self:

@@ -12,7 +12,7 @@ from periop.benchmarks.training.check import result_of
 from periop.benchmarks.training.job import Design, Job, Task
 from periop.benchmarks.training.publishing import publish
 from periop.benchmarks.training.recipe import Profile, Recipe
-from periop.benchmarks.training.task import COLUMNS, Outcome, run_task
+from periop.benchmarks.training.task import COLUMNS, TaskResult, run_task
 from periop.errors import say
 from periop.leakage.result import CheckResult
 from periop.releases.blocking import CheckFailed
@@ -60,7 +60,7 @@ def finish(job: Job) -> CheckResult:
     return result
 
 
-def _complete_labels(job: Job, outcomes: dict[Task, Outcome]) -> Iterator[pl.LazyFrame]:
+def _complete_labels(job: Job, outcomes: dict[Task, TaskResult]) -> Iterator[pl.LazyFrame]:
     """Each fit's predictions, less the labels that another fit of its design could not learn."""
     for task in outcomes:
         lost = {label for other in outcomes if other.design == task.design for label in outcomes[other].skipped}
@@ -68,7 +68,7 @@ def _complete_labels(job: Job, outcomes: dict[Task, Outcome]) -> Iterator[pl.Laz
         yield rows.filter(~pl.col("label").is_in(pl.Series([*lost], dtype=pl.String).implode()))
 
 
-def _skipped(job: Job, outcomes: dict[Task, Outcome]) -> dict[str, str]:
+def _skipped(job: Job, outcomes: dict[Task, TaskResult]) -> dict[str, str]:
     reasons = dict(job.below_floor)
     if not outcomes:
         reasons |= {target.label: "the release has too few patients for folds" for target in job.targets}

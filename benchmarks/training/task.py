@@ -15,7 +15,7 @@ from periop.benchmarks.training.fit import CannotFit, Method, fit
 from periop.benchmarks.training.fitted import PREDICTED, Fitted
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.out_of_bag import DRAWS, out_of_bag
-from periop.benchmarks.training.recipe import Settings
+from periop.benchmarks.training.recipe import Hyperparameters
 from periop.benchmarks.training.transfer import shared_inputs
 from periop.files import lock, private_folder, recover, remove, written_aside
 from periop.models.interface import Runtime
@@ -33,15 +33,15 @@ GIVEN = (
 )
 
 
-class Outcome(BaseModel):
+class TaskResult(BaseModel):
     """task.json, beside the model and its predictions."""
 
     skipped: dict[str, str]  # labels, each with the reason
-    settings: Settings | None = None  # None if nothing could be fitted
+    settings: Hyperparameters | None = None  # None if nothing could be fitted
     faults: list[str] = []
 
 
-def run_task(job: Job, task: Task) -> Outcome:
+def run_task(job: Job, task: Task) -> TaskResult:
     """The fit that was there stays until the new one is whole."""
     folder = job.folder(task)
     private_folder(job.out / "scores")
@@ -62,7 +62,7 @@ def run_task(job: Job, task: Task) -> Outcome:
                 (draft / "task.json").write_text(outcome.model_dump_json(), encoding="utf-8")
                 work.made = sorted(draft.iterdir())
             remove(checkpoints)
-        return Outcome.model_validate_json((folder / "task.json").read_bytes())
+        return TaskResult.model_validate_json((folder / "task.json").read_bytes())
 
 
 def fit_step(job: Job, task: Task) -> Step:
@@ -78,13 +78,13 @@ def fit_step(job: Job, task: Task) -> Step:
     return Step(name, job.folder(task) / "step.json", code, inputs, given=GIVEN)
 
 
-def _tuned(job: Job, task: Task) -> Settings:
+def _tuned(job: Job, task: Task) -> Hyperparameters:
     """Later seeds take the settings that the first one tuned."""
     first = (run_task(job, task._replace(seed=0)).settings or {}) if task.seed else {}
     return {name: first[name] for name in job.recipe.search if name in first}
 
 
-def _method(job: Job, task: Task, tuned: Settings, checkpoints: Path) -> Method:
+def _method(job: Job, task: Task, tuned: Hyperparameters, checkpoints: Path) -> Method:
     runtime = Runtime(task.seed, job.resolved_device, threads(), checkpoints)
     if task.seed:
         return Method(job.recipe.with_settings(**tuned), job.profile, job.targets, 1, runtime)
@@ -93,12 +93,12 @@ def _method(job: Job, task: Task, tuned: Settings, checkpoints: Path) -> Method:
     return Method(job.recipe, job.profile, job.targets, job.budget, runtime, refits)
 
 
-def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> Outcome:
+def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> TaskResult:
     examples, roles = job.examples, job.roles(task)
     if task.design == "transfer" and job.external:
         sources = (job.release.manifest.spec.source, job.external.manifest.spec.source)
         examples = replace(examples, inputs=shared_inputs(examples.inputs, *sources))
-    outcome = Outcome(skipped=unlearnable(job.targets, examples.take(roles.train)))
+    outcome = TaskResult(skipped=unlearnable(job.targets, examples.take(roles.train)))
     frames: Iterable[pl.DataFrame] = []
     try:
         fitted = fit(method, examples, roles)

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from periop.benchmarks.training.recipe import Range, Settings
+from periop.benchmarks.training.recipe import Hyperparameters, Range
 
 TRIALS = {"quick": 1, "paper": 20}
 RANDOM_TRIALS = 6  # before the sampler starts to use what it has seen
 
 
-def search(space: dict[str, Range], defaults: Settings, trials: int, attempt: Callable[[Settings], float]) -> None:
-    """Call `attempt`, which returns a merit to maximise, with each trial's changes to the defaults."""
+def search(
+    space: dict[str, Range], defaults: Hyperparameters, trials: int, attempt: Callable[[Hyperparameters], float]
+) -> None:
+    """Call `attempt`, which returns a score to maximise, with each trial's changes to the defaults."""
     first = attempt({})
     if not space or trials == 1:
         return

@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from periop.benchmarks.evaluation.designs import FEWEST_EVENTS
+from periop.benchmarks.evaluation.designs import MIN_EVENTS
 from periop.benchmarks.statistics.bootstrap import Floats, Resamples, intervals
 from periop.benchmarks.statistics.metrics import ranking
 from periop.benchmarks.training.fitted import Description, read_model
 from periop.benchmarks.training.job import Job, Task
-from periop.benchmarks.training.recipe import Profile, Settings
+from periop.benchmarks.training.recipe import Hyperparameters, Profile
 from periop.benchmarks.training.task import run_task
 from periop.benchmarks.whatif.tables import saved_fits, write_table
 from periop.errors import PeriopError
 from periop.models.training import NeuralModel
 from periop.releases.release import Release
 
-ABLATIONS: dict[str, Settings] = {
+ABLATIONS: dict[str, Hyperparameters] = {
     "dpwm_without_dynamics": {"dynamics": False},
     "dpwm_without_interventions": {"interventions": False},
     "dpwm_without_evaluator": {"evaluator": False},
@@ -33,7 +33,7 @@ COLUMNS |= dict.fromkeys(["value", "low", "high"], pl.Float64)
 CAPTION = (
     "AUROC as the mean over seeds, and its paired change from the full model, with 95% intervals by patient. Each "
     "variant takes the full model's tuned settings. The safety constraint changes no prediction, so it has no row "
-    f"here; the concordance table shows it. With under {FEWEST_EVENTS} events there are no rows."
+    f"here; the concordance table shows it. With under {MIN_EVENTS} events there are no rows."
 )
 
 
@@ -57,7 +57,7 @@ def _scores(full: Job, tasks: list[Task], tested: Release) -> Iterator[tuple[obj
         return
     samples = tested.test.with_label(label)
     happened = samples[f"label_{label}"].to_numpy() == 1
-    if min(happened.sum(), (~happened).sum()) < FEWEST_EVENTS:
+    if min(happened.sum(), (~happened).sum()) < MIN_EVENTS:
         return
     resamples, aurocs = Resamples(samples["subject_id"].to_numpy()), {}
     for job in _jobs(full, trained):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from periop.cohorts.candidates import columns_of, count_step
 from periop.cohorts.definition import CohortSpec
-from periop.cohorts.summary import Step
+from periop.cohorts.summary import AttritionStep
 from periop.errors import PeriopError
 from periop.sources.descriptor import describe
 from periop.warehouse import Connection, count_rows, identifier, run_sql
@@ -14,7 +14,7 @@ DPWM_TEST_YEAR = 2021
 HELD_OUT_SHARE = 0.15
 
 
-def drop_later_periods(db: Connection, spec: CohortSpec, previous: Step) -> tuple[Step, str]:
+def drop_later_periods(db: Connection, spec: CohortSpec, previous: AttritionStep) -> tuple[AttritionStep, str]:
     """Give `eligible` its temporal split. Returns who that dropped, and a note of the years."""
     if unknown := count_rows(db, "eligible WHERE year_shift IS NULL"):
         raise PeriopError(

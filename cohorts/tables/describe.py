@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from periop.cohorts.definition import CohortSpec, Label
-from periop.cohorts.summary import Table
+from periop.cohorts.summary import SummaryTable
 from periop.sources.descriptor import describe
 from periop.warehouse import Connection, run_sql
 
@@ -14,7 +14,7 @@ READMISSION_DAYS = [0, 7, 14, 30, 45, 60, 80, 100]
 
 def counts_and_tables(
     db: Connection, spec: CohortSpec, labels: dict[str, Label]
-) -> tuple[dict[str, int], dict[str, Table]]:
+) -> tuple[dict[str, int], dict[str, SummaryTable]]:
     return _counts(db, spec, labels), _tables(db, spec)
 
 
@@ -39,14 +39,14 @@ def _counts(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[
     return dict(zip(queries, row, strict=True))
 
 
-def _tables(db: Connection, spec: CohortSpec) -> dict[str, Table]:
+def _tables(db: Connection, spec: CohortSpec) -> dict[str, SummaryTable]:
     run_sql(db, FOLDER / "cells.sql")
     by_split = ["train", "validation", "test"] if spec.role == "train" else []
     headings = _divide(db, "split", by_split)
     caption = "Counts are of samples. A label's share is of those for whom it is known."
     tables = {"table_1": _wide(db, "table_1", "Table 1", caption, headings)}
     run_sql(db, FOLDER / "evidence.sql")
-    tables["evidence"] = Table(
+    tables["evidence"] = SummaryTable(
         title="What the labels rest on",
         caption="The evidence behind each 1, the reason for each unknown, and the parts that a 0 passes over.",
         columns=["label", "state", "evidence", "samples"],
@@ -54,7 +54,7 @@ def _tables(db: Connection, spec: CohortSpec) -> dict[str, Table]:
     )
     run_sql(db, FOLDER / "codes_alone.sql")
     if rows := db.fetchall():
-        tables["codes_alone"] = Table(
+        tables["codes_alone"] = SummaryTable(
             title="Positives that rest on a code alone",
             caption="These have a billing code or an entry in a problem list, and no measurement or treatment.",
             columns=["label", "positives", "on a code alone"],
@@ -63,7 +63,7 @@ def _tables(db: Connection, spec: CohortSpec) -> dict[str, Table]:
     return tables | _valve_tables(db) if spec.name == "vr_general" else tables
 
 
-def _valve_tables(db: Connection) -> dict[str, Table]:
+def _valve_tables(db: Connection) -> dict[str, SummaryTable]:
     """VR's Table 1 and Figure 3."""
     groups = ["one ICU stay", "ICU readmission", "no ICU stay, or died without readmission"]
     headings = _divide(db, f"{groups}[coalesce(label_icu_readmission, 2) + 1]", groups)
@@ -106,12 +106,12 @@ def _divide(db: Connection, expression: str, headings: list[str]) -> list[str]:
     return [heading for heading in ("all", *headings) if heading in used]
 
 
-def _wide(db: Connection, file: str, title: str, caption: str, headings: list[str]) -> Table:
+def _wide(db: Connection, file: str, title: str, caption: str, headings: list[str]) -> SummaryTable:
     run_sql(db, FOLDER / f"{file}.sql")
     cells: dict[str, dict[str, str]] = {}
     for _, characteristic, heading, cell in db.fetchall():
         cells.setdefault(characteristic, {})[heading] = cell
-    return Table(
+    return SummaryTable(
         title=title,
         caption=caption,
         columns=["characteristic", *headings],
@@ -119,7 +119,7 @@ def _wide(db: Connection, file: str, title: str, caption: str, headings: list[st
     )
 
 
-def _curve(db: Connection, label: str, days: list[int], title: str, caption: str) -> Table:
+def _curve(db: Connection, label: str, days: list[int], title: str, caption: str) -> SummaryTable:
     run_sql(db, FOLDER / "kaplan_meier.sql", label=label, days=days)
     columns = ["group", "day", "at_risk", "events", "value", "low", "high"]
-    return Table(title=title, caption=caption, columns=columns, rows=db.fetchall())
+    return SummaryTable(title=title, caption=caption, columns=columns, rows=db.fetchall())

@@ -23,7 +23,7 @@ from periop.warehouse import Connection, count_rows, identifier
 COMPANY_SIZES = (0, 1, 4, 16, 64)
 PATIENCE = 6  # failures in a row after which a size of company is given up
 
-Rows = dict[int, dict[str, Any]]
+SampleRows = dict[int, dict[str, Any]]
 
 
 @dataclass
@@ -122,7 +122,7 @@ def _room(db: Connection, code: AuditedCode, samples: Sequence[int]) -> Iterator
         db.execute("DETACH rebuild")
 
 
-def _rows(db: Connection, relation: str) -> tuple[Rows, set[str]]:
+def _rows(db: Connection, relation: str) -> tuple[SampleRows, set[str]]:
     """Each sample's values, and the columns that hold 32-bit floats."""
     table = db.sql(f"FROM {relation}").to_arrow_table()
     table = table.rename_columns([_plain(name) for name in table.column_names])
@@ -138,9 +138,9 @@ def _plain(column: str) -> str:
 def _compare(
     found: Subsets,
     samples: Sequence[int],
-    real: Rows,
+    real: SampleRows,
     real_columns: Sequence[str],
-    rows: Rows,
+    rows: SampleRows,
     columns: Sequence[str],
     floats: set[str],
 ) -> None:

@@ -12,7 +12,7 @@ FILES = "(files of patient data)"
 NAMED = 6
 
 
-class Finding(Leak):
+class AuditFinding(Leak):
     test: Test
     """The first test to show it. Under "others absent", `samples` counts only among the samples tried."""
 
@@ -38,7 +38,7 @@ class Coverage(Frozen):
 class Verdict(Proof):
     """`changed_samples` counts the samples that change when the future is hidden."""
 
-    leaks: tuple[Finding, ...] = ()
+    leaks: tuple[AuditFinding, ...] = ()
     coverage: Coverage
 
     @property

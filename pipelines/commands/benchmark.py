@@ -12,8 +12,8 @@ from periop.pipelines.commands.options import (
     Eicu,
     Mimic,
     Out,
-    Profile,
-    Protocol,
+    ProfileOption,
+    ProtocolOption,
     Vitaldb,
 )
 
@@ -24,7 +24,7 @@ def benchmark(
     eicu: Eicu = None,
     vitaldb: Vitaldb = None,
     out: Out = Path("out"),
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
     cohorts: Cohorts = None,
     models: Annotated[
         str | None,
@@ -34,7 +34,7 @@ def benchmark(
             show_default="those of each cohort's paper",
         ),
     ] = None,
-    profile: Profile = "quick",
+    profile: ProfileOption = "quick",
     device: Device = "auto",
     design: Annotated[
         Literal["auto", "cross_validation"],

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from periop.pipelines.commands.console import STOPPED, console, progress, show_table
-from periop.pipelines.commands.options import CohortNames, Cohorts, Eicu, Mimic, Out, Protocol, Vitaldb
+from periop.pipelines.commands.options import CohortNames, Cohorts, Eicu, Mimic, Out, ProtocolOption, Vitaldb
 from periop.pipelines.process import defer_import
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def build(
     eicu: Eicu = None,
     vitaldb: Vitaldb = None,
     out: Out = Path("out"),
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
     cohorts: Cohorts = None,
 ) -> None:
     """Build cohorts, check them for leaks, and publish them as versioned Parquet.

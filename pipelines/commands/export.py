@@ -4,14 +4,14 @@ from typing import Annotated
 import typer
 
 from periop.pipelines.commands.console import console
-from periop.pipelines.commands.options import Protocol, ReleaseName, ReleaseOut
+from periop.pipelines.commands.options import ProtocolOption, ReleaseName, ReleaseOut
 
 
 def export(
     release: ReleaseName,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")],
     out: ReleaseOut = None,
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
 ) -> None:
     """Export a release as MEDS 0.4, with its labels, splits and the predictions stored under OUT.
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, Protocol, Vitaldb
+from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, ProtocolOption, Vitaldb
 
 
 def label_sensitivity(
@@ -13,7 +13,7 @@ def label_sensitivity(
     eicu: Eicu = None,
     vitaldb: Vitaldb = None,
     out: Out = Path("out"),
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
     cohorts: Cohorts = None,
 ) -> None:
     """Show each label's prevalence, and the leading models' AUROC, under its other defensible readings.

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, Profile, Vitaldb
+from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, ProfileOption, Vitaldb
 
 KEYS = ("label", "kind", "leak", "model", "metric")
 
@@ -16,7 +16,7 @@ def leak_cost(
     vitaldb: Vitaldb = None,
     out: Out = Path("out"),
     cohorts: Cohorts = None,
-    profile: Profile = "quick",
+    profile: ProfileOption = "quick",
     label: Annotated[list[str] | None, typer.Option(help="Only this binary label. May be repeated.")] = None,
     leak: Annotated[list[str] | None, typer.Option(help="Only this leak or exception. May be repeated.")] = None,
 ) -> None:

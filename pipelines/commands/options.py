@@ -16,7 +16,7 @@ Mimic = Annotated[Path | None, _dump("MIMIC-IV")]
 Eicu = Annotated[Path | None, _dump("eICU")]
 Vitaldb = Annotated[Path | None, _dump("VitalDB")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The output folder.")]
-Protocol = Annotated[
+ProtocolOption = Annotated[
     Literal["strict", "paper"], typer.Option(help="`paper` follows each paper's text, leaks included.")
 ]
 Cohorts = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own cohorts' specs and SQL.")]
@@ -28,7 +28,7 @@ ReleaseName = Annotated[str, typer.Argument(metavar="RELEASE", help="A release's
 ReleaseOut = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder.", show_default="the one RELEASE lies in, or out")
 ]
-Profile = Annotated[
+ProfileOption = Annotated[
     Literal["quick", "paper"], typer.Option(help="`paper` uses the papers' sizes, seeds and repeats, and takes hours.")
 ]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")]

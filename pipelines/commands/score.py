@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Protocol, ReleaseName, ReleaseOut
+from periop.pipelines.commands.options import ProtocolOption, ReleaseName, ReleaseOut
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,7 +21,7 @@ def score(
     name: Annotated[str | None, typer.Option(help="The model's name.", show_default="the file's name")] = None,
     label: Annotated[str | None, typer.Option(help="The label that a column named `prediction` is for.")] = None,
     out: ReleaseOut = None,
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
 ) -> None:
     """Score your own model's predictions, test them against each baseline, and add them to the report.
 

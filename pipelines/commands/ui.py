@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from periop.pipelines.commands.console import console
-from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, Protocol, Vitaldb
+from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, ProtocolOption, Vitaldb
 
 
 def ui(
@@ -15,7 +15,7 @@ def ui(
     eicu: Eicu = None,
     vitaldb: Vitaldb = None,
     out: Out = Path("out"),
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
     cohorts: Cohorts = None,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port, on this machine only.")] = 3000,
 ) -> None:

@@ -1,11 +1,11 @@
 from periop.pipelines.commands.console import console, show_checks
-from periop.pipelines.commands.options import Protocol, ReleaseName, ReleaseOut
+from periop.pipelines.commands.options import ProtocolOption, ReleaseName, ReleaseOut
 
 
 def verify(
     release: ReleaseName,
     out: ReleaseOut = None,
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
 ) -> None:
     """Recheck a release's hashes, and every check that needs no raw data.
 

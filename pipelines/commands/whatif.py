@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Protocol, ReleaseName, ReleaseOut
+from periop.pipelines.commands.options import ProtocolOption, ReleaseName, ReleaseOut
 
 if TYPE_CHECKING:
     from periop.benchmarks.whatif.advice import WhatIf
@@ -35,7 +35,7 @@ def whatif(
         Path | None, typer.Option(metavar="FILE", help="PNG, SVG or PDF.", show_default="whatif/ beside the scores")
     ] = None,
     out: ReleaseOut = None,
-    protocol: Protocol = "strict",
+    protocol: ProtocolOption = "strict",
 ) -> None:
     """Simulate one patient's risks under each of some plans. A research simulation, not clinical advice.
 

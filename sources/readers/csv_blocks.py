@@ -19,7 +19,7 @@ MAX_ROW_BYTES = 4 << 20  # also the size of a block
 Listener = Callable[[memoryview], object]
 
 
-class OverheardFile(io.FileIO):
+class TeeReader(io.FileIO):
     """Shows a listener every byte that is read, so that hashing needs no second pass."""
 
     def __init__(self, file: Path, listener: Listener) -> None:
@@ -35,7 +35,7 @@ class OverheardFile(io.FileIO):
 def blocks(file: Path, listener: Listener = len) -> Iterator[memoryview]:
     number, rest = 0, b""
     try:
-        with io.BufferedReader(OverheardFile(file, listener)) as raw:
+        with io.BufferedReader(TeeReader(file, listener)) as raw:
             stream = igzip.IGzipFile(fileobj=raw) if file.suffix.lower() == ".gz" else raw
             while text := rest + stream.read(MAX_ROW_BYTES - len(rest)):
                 if number == 0 and b"\0" in text[:100]:

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
@@ -18,9 +18,9 @@ def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield item
 
 
-def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+def map_ahead(work: Callable[[Item], T], items: Iterable[Item], workers: int) -> Iterator[T]:
     """Like `map`, on other threads. Unlike a pool's own `map`, it holds only a few items at a time."""
-    coming: deque[Future[Result]] = deque()
+    coming: deque[Future[T]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for item in items:
             coming.append(pool.submit(work, item))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import polars as pl
 
-Number = float | pl.Expr
+NumberOrExpr = float | pl.Expr
 
 
 class Dice:
@@ -23,13 +23,13 @@ class Dice:
             lambda rows: pl.Series(draw(np.random.default_rng(seed), len(rows))), return_dtype=pl.Float64
         )
 
-    def normal(self, mean: Number = 0, deviation: Number = 1) -> pl.Expr:
+    def normal(self, mean: NumberOrExpr = 0, deviation: NumberOrExpr = 1) -> pl.Expr:
         return self._column(np.random.Generator.standard_normal) * deviation + mean
 
-    def uniform(self, low: Number = 0, high: Number = 1) -> pl.Expr:
+    def uniform(self, low: NumberOrExpr = 0, high: NumberOrExpr = 1) -> pl.Expr:
         return self._column(np.random.Generator.random) * (high - low) + low
 
-    def around(self, median: Number, spread: Number) -> pl.Expr:
+    def around(self, median: NumberOrExpr, spread: NumberOrExpr) -> pl.Expr:
         """Log-normal."""
         return self.normal(0, spread).exp() * median
 
@@ -37,7 +37,7 @@ class Dice:
         """From `low` to `high`, both included."""
         return self.uniform(low, high + 1).floor().cast(pl.Int64)
 
-    def chance(self, probability: Number) -> pl.Expr:
+    def chance(self, probability: NumberOrExpr) -> pl.Expr:
         return self.uniform() < probability
 
     def pick(self, weights: Mapping[str, float] | Mapping[int, float]) -> pl.Expr:

@@ -14,7 +14,7 @@ from periop.sources.synthetic.catalogue import Source, entries
 FileFormat = Literal["csv", "parquet"]
 
 
-class Dump(ExitStack):
+class DumpWriter(ExitStack):
     def __init__(self, folder: Path, source: Source, file_format: FileFormat) -> None:
         super().__init__()
         self.folder = folder

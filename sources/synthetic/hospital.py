@@ -15,7 +15,7 @@ from periop.sources.synthetic import truth
 from periop.sources.synthetic.catalogue import Source
 from periop.sources.synthetic.dice import Dice
 from periop.sources.synthetic.dirt import spoiled
-from periop.sources.synthetic.dump import Dump, FileFormat
+from periop.sources.synthetic.dump import DumpWriter, FileFormat
 from periop.sources.synthetic.eicu import tables as eicu
 from periop.sources.synthetic.mimic import keys
 from periop.sources.synthetic.mimic import tables as mimic
@@ -25,7 +25,7 @@ from periop.sources.synthetic.vitaldb import recordings
 from periop.sources.synthetic.vitaldb import tables as vitaldb
 
 DEFAULT_PATIENTS = 2000
-FEWEST_PATIENTS = 50
+MIN_PATIENTS = 50
 BATCH_PATIENTS = 2500  # bounds memory; changing it changes the data
 SOURCES: tuple[Source, ...] = ("mimic", "eicu", "vitaldb")
 # Each source has patients of its own, this many for each one asked for.
@@ -56,7 +56,7 @@ def write_hospital(
     _check_replaceable(folder)
     with _replacing(folder) as draft:
         for source in sources:
-            with Dump(draft / source, source, file_format) as dump:
+            with DumpWriter(draft / source, source, file_format) as dump:
                 _write_source(dump, source, round(patients * SIZES[source]), seed, effects, proportions)
             _mark(draft / source, about)
         if "mimic" in sources:
@@ -64,8 +64,8 @@ def write_hospital(
 
 
 def _check_request(patients: int, seed: int, sources: Sequence[str]) -> None:
-    if patients < FEWEST_PATIENTS:
-        raise PeriopError(f"A hospital of {patients} patients is too small. Ask for {FEWEST_PATIENTS} or more.")
+    if patients < MIN_PATIENTS:
+        raise PeriopError(f"A hospital of {patients} patients is too small. Ask for {MIN_PATIENTS} or more.")
     if seed < 0:
         raise PeriopError(f"The seed {seed} is negative. Give 0 or more.")
     if not sources or not set(sources) <= set(SOURCES):
@@ -112,7 +112,7 @@ def _batches(patients: int) -> Iterator[range]:
 
 
 def _write_source(
-    dump: Dump, source: Source, patients: int, seed: int, effects: Effects, proportions: Proportions
+    dump: DumpWriter, source: Source, patients: int, seed: int, effects: Effects, proportions: Proportions
 ) -> None:
     true_operations, true_risks = [], []
     for numbers in _batches(patients):

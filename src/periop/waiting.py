@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any, TypeVar
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
-def as_finished(jobs: Iterable[Future[Result]]) -> Iterator[Future[Result]]:
+def as_finished(jobs: Iterable[Future[T]]) -> Iterator[Future[T]]:
     """Like `as_completed`. Once Polars has set its signal handler, a wait without a timeout sleeps through Ctrl-C."""
     running = set(jobs)
     while running:

@@ -7,8 +7,9 @@ import pytest
 from vitaldb import VitalFile
 
 from periop.errors import PeriopError
-from periop.sources.readers import recording_writer, recordings
+from periop.sources.readers import recording_writer
 from periop.sources.staging import stage
+from periop.sources.vitaldb import recordings
 from periop.sources.vitaldb.recordings import summarise_recording
 from tests.sources.dumps import staged_rows, write_dump
 

@@ -19,7 +19,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @dataclass
-class Part:
+class CodePart:
     text: str = ""
     names: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
@@ -72,14 +72,14 @@ def reach(roots: Iterable[str], given: Iterable[str] = ()) -> Reach:
     return found
 
 
-def parts_of(module: str) -> dict[str, Part]:
+def parts_of(module: str) -> dict[str, CodePart]:
     file = module_file(module) if module and not library_of(module.partition(".")[0]) else None
     return _cut(content(file), module if file and file.endswith("__init__.py") else module.rpartition(".")[0])
 
 
 @cache
-def _cut(source: bytes, package: str) -> dict[str, Part]:
-    parts: defaultdict[str, Part] = defaultdict(Part, {ALWAYS: Part()})
+def _cut(source: bytes, package: str) -> dict[str, CodePart]:
+    parts: defaultdict[str, CodePart] = defaultdict(CodePart, {ALWAYS: CodePart()})
     imported = set()
     for name, node in _statements(ast.parse(source).body, parts):
         parts[name].text += _described(node, parts[name], package)
@@ -90,7 +90,7 @@ def _cut(source: bytes, package: str) -> dict[str, Part]:
     return dict(parts)
 
 
-def _statements(body: list[ast.stmt], so_far: dict[str, Part]) -> Iterator[tuple[str, ast.stmt]]:
+def _statements(body: list[ast.stmt], so_far: dict[str, CodePart]) -> Iterator[tuple[str, ast.stmt]]:
     """Each top-level statement, under the name of its part."""
     for node in _without_docstrings(body):
         match node:
@@ -118,7 +118,7 @@ def _statements(body: list[ast.stmt], so_far: dict[str, Part]) -> Iterator[tuple
                 yield ALWAYS, node
 
 
-def _is_standard(part: Part | None) -> bool:
+def _is_standard(part: CodePart | None) -> bool:
     return bool(part and part.imports and all(module in sys.stdlib_module_names for module, _ in part.imports))
 
 
@@ -126,7 +126,7 @@ def _without_docstrings(body: list[ast.stmt]) -> list[ast.stmt]:
     return [each for each in body if not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))]
 
 
-def _described(node: object, part: Part, package: str) -> str:
+def _described(node: object, part: CodePart, package: str) -> str:
     """The node as text. What it names is added to `part` on the way."""
     if isinstance(node, list):
         return f"[{','.join([_described(each, part, package) for each in node])}]"

@@ -16,7 +16,7 @@ from periop.steps.code import Reach, reach
 from periop.steps.packages import content, data_digest, digest, library_of, library_version, module_file
 from periop.steps.watch import CACHED, Found, watching
 
-MOST_REASONS = 3
+MAX_REASONS = 3
 
 
 class Record(BaseModel):
@@ -166,7 +166,7 @@ def _changes_in_use(record: Record) -> Iterator[str]:
 
 def in_words(reasons: Iterable[str]) -> str:
     every = list(dict.fromkeys(reasons))
-    return ", ".join(every[:MOST_REASONS]) + f" and {len(every) - MOST_REASONS} more" * (len(every) > MOST_REASONS)
+    return ", ".join(every[:MAX_REASONS]) + f" and {len(every) - MAX_REASONS} more" * (len(every) > MAX_REASONS)
 
 
 def _with_code(record: Record, reached: Reach) -> Record:

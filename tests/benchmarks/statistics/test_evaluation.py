@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from periop.benchmarks.evaluation.comparisons import compared_draws
 from periop.benchmarks.evaluation.evaluate import evaluate, evaluated
 from periop.benchmarks.evaluation.measure import measure
-from periop.benchmarks.evaluation.scored_set import Forecast, Run, ScoredSet
+from periop.benchmarks.evaluation.scored_set import Forecast, RunPredictions, ScoredSet
 from periop.benchmarks.evaluation.transfer import fitting_hospitals
 from periop.errors import PeriopError
 from tests.benchmarks.statistics.releases import made_up_release, predicted, store
@@ -144,7 +144,7 @@ def test_models_meet_only_in_the_same_design_and_holm_covers_each_models_baselin
 def test_nri_equals_the_worked_example():
     rows = np.arange(10)
     forecasts = {
-        name: Forecast([Run(0, rows, rows, risk, Y, None)], "quick", True)
+        name: Forecast([RunPredictions(0, rows, rows, risk, Y, None)], "quick", True)
         for name, risk in zip("AB", (A, B), strict=True)
     }
     measured = measure(ScoredSet("y", "binary", "holdout", pl.DataFrame({"subject_id": rows, "outcome": Y}), forecasts))

@@ -44,7 +44,7 @@ def test_too_few_test_events_bring_cross_validation(release, tmp_path, monkeypat
     test = release.test.samples
     fewest = min(test[f"label_{label}"].sum() for label, kind in release.manifest.labels.items() if kind == "binary")
     for needed, designs in [(fewest, {"holdout"}), (fewest + 1, {"holdout", "cross_validation"})]:
-        monkeypatch.setattr(jobs, "FEWEST_EVENTS", needed)
+        monkeypatch.setattr(jobs, "MIN_EVENTS", needed)
         assert {task.design for task in Job(release, "sort", "quick", "cpu", tmp_path).tasks()} == designs
 
 

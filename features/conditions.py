@@ -35,5 +35,9 @@ def conditions() -> tuple[Condition, ...]:
 
 def expand(ranges: str) -> Iterator[str]:
     """`C77-C80 042` gives C77, C78, C79, C80 and 042. Counting, unlike comparing text, leaves out C7A."""
-    for letter, first, last in re.findall(r"([A-Z]?)(\d+)(?:-[A-Z]?(\d+))?", ranges):
-        yield from (f"{letter}{number:0{len(first)}}" for number in range(int(first), int(last or first) + 1))
+    for code in ranges.split():
+        if ends := re.fullmatch(r"([A-Z]?)(\d+)-[A-Z]?(\d+)", code):
+            letter, first, last = ends.groups()
+            yield from (f"{letter}{number:0{len(first)}}" for number in range(int(first), int(last) + 1))
+        else:
+            yield code

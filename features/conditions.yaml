@@ -1,6 +1,8 @@
 # Chronic conditions. `icd9` and `icd10` are dotless prefixes, and a range includes both ends.
 # A source's descriptor lists its own codes for each.
-# `charlson` is the 1987 weight, and those conditions have the codes of Quan 2005. The other lists are model-labelled.
+# `charlson` is the 1987 weight, and those conditions have the codes of Quan 2005, which are of WHO's ICD-10.
+# Added to them are the codes that only the American versions have: C4A, C7A, C7B, C86, E08, E09, 209 and 249.
+# The other lists are model-labelled.
 # `risk` is the condition's share of POP's patient risk: 2 for cancer, heart, lung and vessel disease, otherwise 1.
 
 infarction:
@@ -52,14 +54,14 @@ severe_liver_disease:
 diabetes:
   charlson: 1
   replaced_by: complicated_diabetes
-  icd9: 2500-2503 2508 2509
+  icd9: 2490-2493 2498 2499 2500-2503 2508 2509
   icd10: >-
-    E100 E101 E106 E108 E109 E110 E111 E116 E118 E119 E120 E121 E126 E128 E129
+    E080 E081 E086 E088 E089 E090 E091 E096 E098 E099 E100 E101 E106 E108 E109 E110 E111 E116 E118 E119 E120 E121 E126 E128 E129
     E130 E131 E136 E138 E139 E140 E141 E146 E148 E149
 complicated_diabetes:
   charlson: 2
-  icd9: 2504-2507
-  icd10: E102-E105 E107 E112-E115 E117 E122-E125 E127 E132-E135 E137 E142-E145 E147
+  icd9: 2494-2497 2504-2507
+  icd10: E082-E085 E092-E095 E102-E105 E107 E112-E115 E117 E122-E125 E127 E132-E135 E137 E142-E145 E147
 paraplegia:
   charlson: 2
   icd9: 3341 342 343 3440-3446 3449
@@ -72,13 +74,13 @@ cancer:
   charlson: 2
   risk: 2
   replaced_by: metastasis
-  icd9: 140-172 1740-1958 200-208 2386
-  icd10: C00-C26 C30-C34 C37-C41 C43 C45-C58 C60-C76 C81-C85 C88 C90-C97
+  icd9: 140-172 1740-1958 200-208 2090-2093 2386
+  icd10: C00-C26 C30-C34 C37-C41 C43 C45-C58 C60-C76 C81-C86 C88 C90-C97 C4A C7A
 metastasis:
   charlson: 6
   risk: 2
-  icd9: 196-199
-  icd10: C77-C80
+  icd9: 196-199 2097
+  icd10: C77-C80 C7B
 aids:
   charlson: 6
   icd9: 042-044
@@ -87,7 +89,7 @@ aids:
 hypertension:
   risk: 2
   icd9: 401-405
-  icd10: I10-I13 I15
+  icd10: I10-I13 I15 I16 I1A
 ischaemic_heart_disease:
   risk: 2
   icd9: 410-414
@@ -106,7 +108,7 @@ copd:
   icd10: J41-J44
 dialysis:
   icd9: 5856 V4511 V56
-  icd10: N186 Z49 Z992
+  icd10: N186 Z9115 Z49 Z992
 insulin_dependence:
   icd9: V5867
   icd10: E10 Z794
@@ -124,4 +126,4 @@ obesity:
   icd10: E660-E662 E668 E669
 ascites:
   icd9: 7895
-  icd10: K7011 K7031 R18
+  icd10: K7011 K7031 K7151 R18

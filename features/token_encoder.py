@@ -24,13 +24,14 @@ class Tokeniser(Encoder):
     bins: int = 10
     rarest: int = 3  # training events that a code needs
     most_tokens: int = 2048  # of one sample, the summary included
+    drugs: bool = False  # a medication is read as its drug and dose, or else as its classes, and never as both
 
     edges: dict[str, list[float]] = Field(default_factory=dict)  # the vocabulary. A bin includes its upper edge
     measured: list[str] = Field(default_factory=list)  # the codes that have values
 
     def fit(self, inputs: Inputs) -> Self:
         # Clinical values repeat, so their histogram is small and gives exact quantiles without holding the events.
-        histogram = inputs.events.group_by("code", "value").len().collect(engine="streaming")
+        histogram = self._events(inputs).group_by("code", "value").len().collect(engine="streaming")
         histogram = histogram.filter(pl.col("len").sum().over("code") >= self.rarest)
         edges: dict[str, list[float]] = {code: [] for code in histogram["code"].unique().sort()}
         by_code = histogram.drop_nulls("value").sort("code", "value").partition_by("code")
@@ -61,6 +62,9 @@ class Tokeniser(Encoder):
         """From `row, code, token, hours`, each sample's `row, token, position` in order, without its summary."""
         raise NotImplementedError
 
+    def _events(self, inputs: Inputs) -> pl.LazyFrame:
+        return inputs.events.filter(~pl.col("code").str.starts_with("medication/" if self.drugs else "drug/"))
+
     def _sizes(self) -> list[int]:
         measured = set(self.measured)
         return [len(edges) + 2 if code in measured else 1 for code, edges in self.edges.items()]
@@ -77,7 +81,8 @@ class Tokeniser(Encoder):
         for samples in inputs.samples.iter_slices(SAMPLES_AT_ONCE):
             ids = samples["sample_id"]
             events = (
-                inputs.events.filter(pl.col("sample_id").is_between(ids.min(), ids.max()))
+                self._events(inputs)
+                .filter(pl.col("sample_id").is_between(ids.min(), ids.max()))
                 .join(samples.with_row_index("row").lazy(), on="sample_id")
                 .select("row", "code", "value", entry=entry.fill_null(len(self.edges)), hours=hours)
                 .collect(engine="streaming")

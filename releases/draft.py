@@ -74,7 +74,8 @@ class Draft:
             create_visible_events(db, self.spec.settings.window)
             self._write(db, "events", "FROM visible_events", "sample_id, time NULLS FIRST, available_at, code, value")
             describe_codes(db, self.spec.source, "visible_events").write_parquet(self.tables / "codes.parquet")
-            return count_rows(db, "visible_events"), [Finding(**row) for row in data_quality(db).to_dicts()]
+            findings = [Finding(**row) for row in data_quality(db, self.spec.source).to_dicts()]
+            return count_rows(db, "visible_events"), findings
 
     def write_features(self) -> int:
         with connect(self.folder, self.share) as db:  # without the raw tables, and without the labels

@@ -23,8 +23,28 @@ CREATE OR REPLACE MACRO at_minute(minutes) AS TIMESTAMP '2100-01-01' + to_minute
 CREATE OR REPLACE MACRO beforehand() AS -365 * 24 * 60;
 
 -- `concept` is the joined row of concept_items, whose fields are null for an item outside the dictionary.
-CREATE OR REPLACE MACRO converted(number, concept) AS
+CREATE OR REPLACE MACRO as_stated(number, concept) AS
     CASE WHEN concept.scale <> 1 THEN round(number * concept.scale + concept.shift, 4) ELSE number END;
+
+CREATE OR REPLACE MACRO is_in_other_unit(number, concept) AS
+    concept.has_other_unit AND as_stated(number, concept) NOT BETWEEN concept.low AND concept.high;
+
+CREATE OR REPLACE MACRO converted(number, concept) AS CASE
+    WHEN is_in_other_unit(number, concept) THEN round(number * concept.other_scale + concept.other_shift, 4)
+    ELSE as_stated(number, concept)
+END;
+
+CREATE OR REPLACE MACRO unit_remark(number, concept) AS
+    CASE WHEN is_in_other_unit(number, concept) THEN 'in another unit than stated' END;
+
+-- A number as people write it, such as 25,000 or .5. A decimal comma is not one.
+CREATE OR REPLACE MACRO number_pattern() AS '((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)';
+CREATE OR REPLACE MACRO number_between(before, text, after) AS
+    try_cast(replace(regexp_extract(text, '(?i)^' || before || number_pattern() || after, 1), ',', '') AS DOUBLE);
+
+-- The limit in a result beyond what the assay measures: "<0.01.  See note" or "GREATER THAN 20", but not "<1:40".
+CREATE OR REPLACE MACRO bound_in(text) AS number_between('(?:[<>]=?|less than|greater than) *', text, '\.?(?:[* ]|$)');
+CREATE OR REPLACE MACRO result_in(text) AS coalesce(try_cast(text AS DOUBLE), bound_in(text));
 
 CREATE OR REPLACE MACRO measurement_fault(number, unit, concept) AS CASE
     WHEN number IS NULL THEN 'no numeric value'
@@ -37,6 +57,12 @@ END;
 
 CREATE OR REPLACE MACRO snake_case(text) AS trim(regexp_replace(lower(text), '[^a-z0-9]+', '_', 'g'), '_');
 
+-- Whether a hospital's own label for an output names a volume of urine. Some count the voids instead.
+CREATE OR REPLACE MACRO is_urine(label) AS
+    regexp_matches(label, '(?i)urin|foley|void|ureth|condom|suprapubic|nephrostomy|urostomy|ile(o|al) ?conduit'
+        || '|(indwelling|straight|strait|texas) *cath|\buop?\b')
+    AND NOT regexp_matches(label, '(?i)count|occurrence|unmeasured|stool|irrig');
+
 CREATE OR REPLACE MACRO rhythm_code(text) AS 'vital/rhythm/' || CASE
     WHEN contains(lower(text), 'atrial f') THEN 'atrial_fibrillation'  -- or flutter
     WHEN contains(lower(text), 'pace') THEN 'paced'
@@ -46,20 +72,45 @@ CREATE OR REPLACE MACRO rhythm_code(text) AS 'vital/rhythm/' || CASE
     WHEN text IS NOT NULL THEN 'other'
 END;
 
--- For a relation of distinct (drug, route): a row per class of the drug, or one under its own name if it has none.
-CREATE OR REPLACE MACRO drug_codes(drugs, source) AS TABLE
+-- For a relation of distinct (drug, route): a row per ingredient and class of the drug, or one with neither.
+-- A HICL number, written into either as hicl83, counts only if no word names an ingredient.
+CREATE OR REPLACE MACRO drug_ingredients(drugs) AS TABLE
 WITH words AS (
     SELECT drug, route, unnest(regexp_extract_all(lower(drug || ' ' || route), 'hicl[0-9]+|[a-z]+')) AS word
     FROM query_table(drugs)
 ), forms AS (
     SELECT drug, route, bool_or(form = 'local') AS is_local FROM words JOIN drug_forms USING (word) GROUP BY ALL
-), classes AS (
-    SELECT DISTINCT drug, route, class
+), ingredients AS (
+    SELECT DISTINCT drug, route, ingredient, class
     FROM words JOIN drug_words USING (word) LEFT JOIN forms USING (drug, route)
     WHERE is_local IS NULL OR (may_be_inhaled AND NOT is_local)
+    QUALIFY starts_with(word, 'hicl') = bool_and(starts_with(word, 'hicl')) OVER (PARTITION BY drug, route)
 )
-SELECT drug, route, class, 'medication/' || coalesce(class, source || '/' || snake_case(drug)) AS code
-FROM query_table(drugs) LEFT JOIN classes USING (drug, route);
+SELECT drug, route, ingredient, class FROM query_table(drugs) LEFT JOIN ingredients USING (drug, route);
+
+-- For the same relation: a row per class of the drug, or one under its own name if it has none.
+CREATE OR REPLACE MACRO drug_codes(drugs, source) AS TABLE
+SELECT DISTINCT drug, route, class, 'medication/' || coalesce(class, source || '/' || snake_case(drug)) AS code
+FROM drug_ingredients(drugs);
+
+-- Those rows, and one more that `is_drug`: the drug itself, named for its ingredients.
+CREATE OR REPLACE MACRO drug_and_class_codes(drugs, source) AS TABLE
+SELECT *, false AS is_drug FROM drug_codes(drugs, source)
+UNION ALL
+SELECT
+    drug, route, NULL,
+    'drug/' || coalesce(string_agg(DISTINCT ingredient, '_' ORDER BY ingredient), source || '/' || snake_case(drug)),
+    true
+FROM drug_ingredients(drugs)
+WHERE drug IS NOT NULL
+GROUP BY drug, route;
+
+-- A drug's dose in its joined row of dose_units. A range is no dose, and 0 stands for a sliding scale or a blank.
+CREATE OR REPLACE MACRO dose(is_drug, amount, dose_unit) AS
+    CASE WHEN is_drug AND amount > 0 AND amount < 1e9 THEN round(amount * dose_unit.scale, 6) END;
+
+-- A code ends in the unit of its dose, so that all values of one code can be compared.
+CREATE OR REPLACE MACRO dosed_code(code, dose, dose_unit) AS if(dose IS NULL, code, code || '/' || dose_unit.unit);
 
 -- For a relation of orders that begin (step 1) and end (step -1): the moments when a class is started or stopped.
 -- An order that ends as another begins is a switch, not an action, and so is a start that follows a start.

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import polars as pl
 
+from periop.sources.concepts.descriptions import titles_query
 from periop.sources.concepts.lookups import create_lookups
 from periop.sources.descriptor import describe
 from periop.sources.timing import Timing
 from periop.warehouse import Connection, run_sql
 
 FOLDER = Path(__file__).parent
+NOTHING_UNREAD = "SELECT '' AS raw_table, '' AS name, 0 AS row_count, false AS is_shared"
 
 
 def create_events(db: Connection, source: str, timing: Timing) -> None:
@@ -33,6 +35,9 @@ def create_events(db: Connection, source: str, timing: Timing) -> None:
     run_sql(db, FOLDER / "events.sql")
 
 
-def data_quality(db: Connection) -> pl.DataFrame:
+def data_quality(db: Connection, source: str) -> pl.DataFrame:
     """After `create_events`: rows left out or kept with a doubt, by `table`, `problem`, `code`, `kept` and `rows`."""
-    return db.sql((FOLDER / "event_problems.sql").read_text(encoding="utf-8")).pl()
+    own = describe(source).folder / "unread.sql"
+    unread = own.read_text(encoding="utf-8") if own.is_file() else NOTHING_UNREAD
+    query = (FOLDER / "event_problems.sql").read_text(encoding="utf-8")
+    return db.sql(query.format(titles=titles_query(source), unread=unread)).pl()

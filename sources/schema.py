@@ -18,6 +18,8 @@ class Table(BaseModel):
 
     columns: dict[str, ColumnType]
     required: bool = False
+    optional: tuple[str, ...] = ()  # columns that a copy may lack. They are then blank, and the card says so
+    widths: dict[str, int] = {}  # codes of so many digits, which get back the zeros that a tool has dropped
     filled: tuple[str, ...] = ()  # columns that are never blank
     unique: str | None = None  # a column that names each row
     codes: tuple[str, ...] = ()  # ICD codes, which lose their leading zeros when a tool takes them for numbers

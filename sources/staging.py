@@ -8,6 +8,7 @@ from threading import Event
 from pydantic import BaseModel, ConfigDict
 
 from periop.files import fingerprint, private_folder
+from periop.sources.concepts.dictionary import recorded_ranges
 from periop.sources.descriptor import Recordings, describe
 from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
@@ -60,11 +61,16 @@ def stage(source: str, folder: Path, staging_root: Path, recordings: bool = Fals
     names = {name: path.name for name, path in dump.tables.items()}
     recorded = describe(source).recordings
     if recordings and recorded and dump.recordings:
-        receipts[recorded.table] = _stage_recordings(dump, recorded, tables(source)[recorded.table], home)
+        receipts[recorded.table] = _stage_recordings(source, dump, recorded, home)
         names[recorded.table] = f"{len(dump.recordings):,} {recorded.suffix} files"
     wanted = [name for name in tables(source) if recordings or not recorded or name != recorded.table]
     receipts = {name: receipts[name] for name in wanted if name in receipts}
     notes = [note for name in wanted if (note := _note(name, receipts.get(name), recorded))]
+    notes += [
+        f"{name} has no column {column}, so what it would tell is missing."
+        for name, receipt in receipts.items()
+        for column in receipt.contents.absent_columns
+    ]
     if (
         recorded
         and recorded.table in receipts
@@ -112,9 +118,11 @@ def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event) ->
     return stage_once(parts(raw), _step(name, table, home, "table_writer:copy_table"), write)
 
 
-def _stage_recordings(dump: Dump, recorded: Recordings, table: Table, home: Path) -> Receipt:
+def _stage_recordings(source: str, dump: Dump, recorded: Recordings, home: Path) -> Receipt:
+    table = tables(source)[recorded.table]
     files = {case: only_copy(f"the recording of case {case}", paths) for case, paths in sorted(dump.recordings.items())}
     step = _step(recorded.table, table, home, "recording_writer:copy_recordings", recorded.reader)
+    step = replace(step, inputs={**step.inputs, "the plausible ranges": recorded_ranges(source)})
 
     def write(target: Path) -> Contents:
         from periop.sources.readers.recording_writer import copy_recordings

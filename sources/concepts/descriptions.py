@@ -14,18 +14,22 @@ def describe_codes(db: Connection, source: str, relation: str) -> pl.DataFrame:
     rows = [{"code": c.code, "unit": c.unit, "source_ids": items_of(c)} for c in concepts() if items_of(c)]
     rows.append({"code": "demographic/age", "unit": "years", "source_ids": []})
     create_table(db, "concept_meanings", rows)
-    own = describe(source).folder / "titles.sql"
-    titles = own.read_text(encoding="utf-8") if own.is_file() else "SELECT '' AS code, '' AS title"
     return db.sql(f"""
         WITH used AS (SELECT DISTINCT code FROM {identifier(relation)})
         SELECT
             code,
             split_part(code, '/', 1) AS category,
             coalesce(title, replace(replace(substr(code, length(category) + 2), '/', ': '), '_', ' ')) AS description,
-            unit,
+            coalesce(unit, nullif(regexp_extract(code, '^drug/(?:{source}/)?[^/]+/?(.*)', 1), '')) AS unit,
             coalesce(source_ids, regexp_extract_all(code, '/(?:icd9|icd10|{source})/(.*)', 1)) AS source_ids
         FROM used
         LEFT JOIN concept_meanings USING (code)
-        LEFT JOIN ({titles}) USING (code)
+        LEFT JOIN ({titles_query(source)}) USING (code)
         ORDER BY code
     """).pl()
+
+
+def titles_query(source: str) -> str:
+    """SQL for the `code` and `title` of each code in `used` that the dump's own dictionaries describe."""
+    own = describe(source).folder / "titles.sql"
+    return own.read_text(encoding="utf-8") if own.is_file() else "SELECT '' AS code, '' AS title"

@@ -13,12 +13,19 @@ from periop.sources.descriptor import Entry, describe
 FOLDER = Path(__file__).parent
 
 
-class Conversion(Entry):
-    """The units that a source writes for an item; value * scale + offset is in the concept's unit."""
+class Rescaling(Entry):
+    """value * scale + offset is in the concept's unit."""
 
-    units: list[str]
     scale: float = 1
     offset: float = 0
+
+
+class Conversion(Rescaling):
+    """The units that a source writes for an item."""
+
+    units: list[str]
+    otherwise: Rescaling | None = None
+    """From another unit that is charted under the same name. It applies where the value is implausible as stated."""
 
 
 class Concept(Entry):
@@ -53,7 +60,6 @@ class SourceConcepts(Entry):
 
 class MedicationClass(Entry):
     names: list[str]
-    hicl: tuple[int, ...] = ()
     inhaled: bool = False
 
 
@@ -61,6 +67,7 @@ class Medications(Entry):
     local: list[str]
     inhaled: list[str]
     classes: dict[str, MedicationClass]
+    other_names: dict[str, list[str | int]]
 
 
 @cache
@@ -86,6 +93,17 @@ def source_concepts(source: str) -> SourceConcepts:
     if unknown := mapped.items.keys() - {concept.name for concept in concepts()}:
         raise PeriopError(f"{file}: there is no concept {min(unknown)}. They are in {FOLDER / 'measurements'}.")
     return mapped
+
+
+def recorded_ranges(source: str) -> dict[str, tuple[float, float]]:
+    """Each item's plausible range, in the unit in which the source records it."""
+    mapped, ranges = source_concepts(source), {}
+    for concept in concepts():
+        for item in mapped.items_of(concept):
+            conversion = mapped.conversion(concept, item)
+            low, high = sorted((end - conversion.offset) / conversion.scale for end in concept.plausible)
+            ranges[item] = low, high
+    return ranges
 
 
 def _concepts_in(file: Path) -> Iterator[Concept]:

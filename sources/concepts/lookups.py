@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from periop.errors import PeriopError
 from periop.files import read_yaml
-from periop.sources.concepts.dictionary import concepts, medications, source_concepts, unit_spellings
+from periop.sources.concepts.dictionary import FOLDER, concepts, medications, source_concepts, unit_spellings
 from periop.sources.descriptor import describe
 from periop.warehouse import Connection
 
@@ -19,6 +19,7 @@ def create_lookups(db: Connection, source: str) -> None:
     create_table(db, "concept_items", list(_concept_items(source)))
     create_table(db, "drug_words", list(_drug_words()))
     create_table(db, "drug_forms", _pairs({"local": drugs.local, "inhaled": drugs.inhaled}, "form", "word"))
+    create_table(db, "dose_units", list(_dose_units()))
     if (own := describe(source).folder / "lookups.yaml").is_file():
         for name, lookup in read_yaml(own).items():
             create_table(db, name, _pairs(lookup["rows"], *lookup["columns"]))
@@ -77,15 +78,29 @@ def _concept_items(source: str) -> Iterator[Row]:
                 "units": "|" + "|".join(units).lower() + "|",
                 "scale": conversion.scale * 1.0,
                 "shift": conversion.offset * 1.0,
+                "has_other_unit": conversion.otherwise is not None,
+                "other_scale": (conversion.otherwise or conversion).scale * 1.0,
+                "other_shift": (conversion.otherwise or conversion).offset * 1.0,
                 "low": concept.plausible[0],
                 "high": concept.plausible[1],
             }
 
 
 def _drug_words() -> Iterator[Row]:
-    for name, members in medications().classes.items():
-        for word in (*members.names, *(f"hicl{number}" for number in members.hicl)):
-            yield {"word": word, "class": name, "may_be_inhaled": members.inhaled}
+    drugs = medications()
+    for name, members in drugs.classes.items():
+        for ingredient in members.names:
+            for other in (ingredient, *drugs.other_names.get(ingredient, ())):
+                word = f"hicl{other}" if isinstance(other, int) else other
+                yield {"word": word, "ingredient": ingredient, "class": name, "may_be_inhaled": members.inhaled}
+
+
+def _dose_units() -> Iterator[Row]:
+    listed = read_yaml(FOLDER / "dose_units.yaml")
+    for unit, spellings in listed["amounts"].items():
+        for written, scale in spellings.items():
+            for per in _pairs(listed["per"], "unit", "written"):
+                yield {"written": f"{written}{per['written']}", "unit": f"{unit}{per['unit']}", "scale": scale * 1.0}
 
 
 def _pairs(lists: dict[str, list[str]], key: str, member: str) -> list[Row]:

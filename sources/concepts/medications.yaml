@@ -1,5 +1,5 @@
-# Therapeutic classes, model-labelled. A drug is in every class that lists one of the words of its name.
-# eICU leaves 41% of names empty, so `hicl` lists the ingredient numbers that its open demo gives to those names.
+# Therapeutic classes, model-labelled. A drug is in every class that lists one of its ingredients, and those are found
+# among the words of its name.
 
 # Words in a name or route that mean a form which is not systemic therapy. Such a drug has no class.
 local: [
@@ -15,188 +15,383 @@ inhaled: [ih, inh, inhalation, inhale, inhaled, inhaler, inhl, neb, nebu, nebuli
 classes:
   beta_blocker:
     names: [
-      acebutolol, atenolol, betapace, bisoprolol, carvedilol, coreg, esmolol, labetalol, lopressor, metoprolol,
-      nadolol, nebivolol, normodyne, pindolol, propranolol, sotalol, tenormin, toprol, trandate,
+      acebutolol, atenolol, bisoprolol, carvedilol, esmolol, labetalol, metoprolol, nadolol, nebivolol, pindolol,
+      propranolol, sotalol,
     ]
-    hicl: [2095, 2101, 2102, 2103, 2104, 4791, 6323, 7396, 13795, 34245]
   statin:
-    names: [
-      atorvastatin, crestor, fluvastatin, lipitor, lovastatin, pitavastatin, pravachol, pravastatin, rosuvastatin,
-      simvastatin, zocor,
-    ]
-    hicl: [6227, 6312, 12404, 25009]
+    names: [atorvastatin, fluvastatin, lovastatin, pitavastatin, pravastatin, rosuvastatin, simvastatin]
   renin_angiotensin_blocker:
     names: [
-      benazepril, candesartan, captopril, cozaar, diovan, enalapril, enalaprilat, fosinopril, irbesartan, lisinopril,
-      losartan, olmesartan, prinivil, quinapril, ramipril, telmisartan, trandolapril, valsartan, zestril,
+      benazepril, candesartan, captopril, enalapril, fosinopril, irbesartan, lisinopril, losartan, olmesartan,
+      quinapril, ramipril, telmisartan, trandolapril, valsartan,
     ]
-    hicl: [128, 131, 132, 9829, 12204, 15576, 17084, 21873]
   calcium_channel_blocker:
-    names: [
-      amlodipine, cardene, cardizem, clevidipine, diltiazem, felodipine, nicardipine, nifedipine, nimodipine, norvasc,
-      verapamil,
-    ]
-    hicl: [180, 182, 183, 6205, 6494, 35779]
+    names: [amlodipine, clevidipine, diltiazem, felodipine, nicardipine, nifedipine, nimodipine, verapamil]
   vasodilator:
-    names: [apresoline, clonidine, hydralazine, imdur, isosorbide, minoxidil, nitroglycerin, nitroprusside, nitrostat]
-    hicl: [89, 93, 136, 159, 3672, 5888, 6341, 36550]
+    names: [clonidine, hydralazine, isosorbide, minoxidil, nitroglycerin, nitroprusside]
   diuretic:
     names: [
-      acetazolamide, aldactone, amiloride, bumetanide, bumex, chlorothiazide, chlorthalidone, eplerenone, ethacrynic,
-      furosemide, hctz, hydrochlorothiazide, indapamide, lasix, metolazone, spironolactone, torsemide, triamterene,
+      acetazolamide, amiloride, bumetanide, chlorothiazide, chlorthalidone, eplerenone, ethacrynic, furosemide,
+      hydrochlorothiazide, indapamide, metolazone, spironolactone, torsemide, triamterene,
     ]
-    hicl: [131, 2901, 3649, 3660, 3662, 3664, 3665, 3666, 3667, 21873, 34632]
   antiarrhythmic:
     names: [
-      amiodarone, cordarone, dofetilide, dronedarone, flecainide, ibutilide, mexiletine, procainamide, propafenone,
-      quinidine, sotalol,
+      amiodarone, dofetilide, dronedarone, flecainide, ibutilide, mexiletine, procainamide, propafenone, quinidine,
+      sotalol,
     ]
-    hicl: [73, 75, 82, 83, 84, 17793]
   digoxin:
-    names: [digoxin, lanoxin]
-    hicl: [4]
+    names: [digoxin]
   vasopressor:
-    names: [dopamine, epinephrine, levophed, neosynephrine, norepinephrine, phenylephrine, synephrine, vasopressin]
-    hicl: [435, 2050, 2051, 2059, 2060, 2087, 2839, 35517, 35587, 36346, 36437, 36694, 38328]
+    names: [dopamine, epinephrine, norepinephrine, phenylephrine, vasopressin]
   inotrope:
-    names: [dobutamine, isoproterenol, milrinone, primacor]
+    names: [dobutamine, isoproterenol, milrinone]
   anticoagulant:
     names: [
-      apixaban, argatroban, bivalirudin, coumadin, dabigatran, dalteparin, edoxaban, eliquis, enoxaparin,
-      fondaparinux, heparin, lovenox, pradaxa, rivaroxaban, warfarin, xarelto,
+      apixaban, argatroban, bivalirudin, dabigatran, dalteparin, edoxaban, enoxaparin, fondaparinux, heparin,
+      rivaroxaban, warfarin,
     ]
-    hicl: [2807, 2808, 2810, 2812, 7878, 8643, 33314, 33442, 35604, 35915, 37792]
   oral_anticoagulant:
-    names: [apixaban, coumadin, dabigatran, edoxaban, eliquis, pradaxa, rivaroxaban, warfarin, xarelto]
-    hicl: [2812, 35604, 35915, 37792]
+    names: [apixaban, dabigatran, edoxaban, rivaroxaban, warfarin]
   antiplatelet:
     names: [
-      aspir, aspirin, brilinta, cangrelor, cilostazol, clopidogrel, dipyridamole, ecotrin, eptifibatide, plavix,
-      prasugrel, ticagrelor, tirofiban,
+      abciximab, aspirin, cangrelor, cilostazol, clopidogrel, dipyridamole, eptifibatide, prasugrel, ticagrelor,
+      tirofiban,
     ]
-    hicl: [1794, 1820, 11792, 17539, 36694, 37328, 38328]
   insulin:
-    names: [aspart, detemir, glargine, humalog, humulin, insulin, lantus, levemir, lispro, novolin, novolog]
-    hicl: [768, 780, 6215, 11528, 19949, 20334, 20769, 22025, 23038, 23400, 26407]
+    names: [insulin]
   other_antidiabetic:
     names: [
-      canagliflozin, dapagliflozin, dulaglutide, empagliflozin, glimepiride, glipizide, glucophage, glyburide,
-      januvia, linagliptin, liraglutide, metformin, pioglitazone, repaglinide, semaglutide, sitagliptin,
+      alogliptin, canagliflozin, dapagliflozin, dulaglutide, empagliflozin, glimepiride, glipizide, glyburide,
+      linagliptin, liraglutide, metformin, nateglinide, pioglitazone, repaglinide, saxagliptin, semaglutide,
+      sitagliptin,
     ]
-    hicl: [4763, 34126]
   corticosteroid:
-    names: [
-      cortef, decadron, deltasone, dexamethasone, fludrocortisone, hydrocortisone, medrol, methylprednisolone,
-      prednisolone, prednisone, solumedrol,
-    ]
-    hicl: [2866, 2867, 2874, 2876, 2877, 2879, 2888, 2889, 2899, 36808, 36875]
+    names: [dexamethasone, fludrocortisone, hydrocortisone, methylprednisolone, prednisolone, prednisone]
   immunosuppressant:
-    names: [azathioprine, cellcept, cyclosporine, everolimus, mycophenolate, prograf, sirolimus, tacrolimus]
-    hicl: [8974, 10012, 20974]
+    names: [azathioprine, cyclosporine, everolimus, mycophenolate, sirolimus, tacrolimus]
   antineoplastic:
     names: [
-      bortezomib, capecitabine, carboplatin, cisplatin, cyclophosphamide, cytarabine, daunorubicin, docetaxel,
-      doxorubicin, etoposide, fluorouracil, gemcitabine, hydroxyurea, ifosfamide, imatinib, irinotecan, methotrexate,
-      oxaliplatin, paclitaxel, rituximab, vincristine,
+      bortezomib, busulfan, capecitabine, carboplatin, cisplatin, cyclophosphamide, cytarabine, daunorubicin,
+      decitabine, docetaxel, doxorubicin, etoposide, fludarabine, fluorouracil, gemcitabine, hydroxyurea, ibrutinib,
+      idarubicin, ifosfamide, imatinib, irinotecan, lenalidomide, methotrexate, mitoxantrone, oxaliplatin, paclitaxel,
+      rituximab, venetoclax, vincristine,
     ]
-    hicl: [3902, 3906, 24819]
   thyroid_hormone:
-    names: [levothyroxine, liothyronine, synthroid]
-    hicl: [2849]
+    names: [levothyroxine, liothyronine]
   antibiotic:
     names: [
-      amikacin, amoxicillin, ampicillin, ancef, augmentin, azithromycin, aztreonam, bactrim, cefazolin, cefepime,
-      cefotaxime, cefotetan, cefoxitin, cefpodoxime, ceftaroline, ceftazidime, ceftriaxone, cefuroxime, cephalexin,
-      cipro, ciprofloxacin, clarithromycin, clindamycin, daptomycin, doxycycline, ertapenem, erythromycin, flagyl,
-      gentamicin, imipenem, levaquin, levofloxacin, linezolid, maxipime, meropenem, merrem, metronidazole,
-      minocycline, moxifloxacin, nafcillin, nitrofurantoin, oxacillin, penicillin, piperacillin, rifampin, rocephin,
-      sulfameth, sulfamethoxazole, tigecycline, tobramycin, trimethoprim, unasyn, vancocin, vancomycin, zithromax,
-      zosyn,
-    ]
-    hicl: [
-      3952, 3962, 3963, 3976, 3996, 4012, 4040, 4042, 4044, 4071, 4087, 4117, 4124, 4157, 4704, 4710, 6071, 6334,
-      6495, 8259, 8466, 8738, 10093, 10132, 11254, 12383, 12384, 13446, 25040, 26808, 32900, 33094, 35282, 35848,
-      37021, 37442,
+      amikacin, amoxicillin, ampicillin, azithromycin, aztreonam, cefazolin, cefdinir, cefepime, cefotaxime,
+      cefotetan, cefoxitin, cefpodoxime, ceftaroline, ceftazidime, ceftolozane, ceftriaxone, cefuroxime, cephalexin,
+      ciprofloxacin, clarithromycin, clindamycin, colistimethate, daptomycin, dicloxacillin, doxycycline, ertapenem,
+      erythromycin, gentamicin, imipenem, levofloxacin, linezolid, meropenem, metronidazole, minocycline,
+      moxifloxacin, nafcillin, nitrofurantoin, oxacillin, penicillin, piperacillin, rifampin, sulfamethoxazole,
+      tetracycline, tigecycline, tobramycin, trimethoprim, vancomycin,
     ]
   antifungal:
     names: [
-      amphotericin, anidulafungin, caspofungin, diflucan, fluconazole, isavuconazonium, micafungin, posaconazole,
-      voriconazole,
+      amphotericin, anidulafungin, caspofungin, fluconazole, isavuconazonium, micafungin, posaconazole, voriconazole,
     ]
-    hicl: [4868]
   antiviral:
-    names: [acyclovir, ganciclovir, oseltamivir, remdesivir, tamiflu, valacyclovir, valganciclovir]
-    hicl: [20607]
+    names: [acyclovir, ganciclovir, oseltamivir, remdesivir, valacyclovir, valganciclovir]
   opioid:
     names: [
-      buprenorphine, codeine, demerol, dilaudid, fentanyl, hydrocodone, hydromorphone, lortab, meperidine, methadone,
-      morphine, norco, oxycodone, oxycontin, percocet, remifentanil, roxicodone, sublimaze, sufentanil, tramadol,
-      ultram,
-    ]
-    hicl: [
-      206, 1687, 1694, 1695, 1717, 1721, 1731, 1741, 1742, 1747, 6438, 8317, 11265, 22708, 22724, 25277, 25386, 33243,
-      34805, 39314,
+      buprenorphine, codeine, fentanyl, hydrocodone, hydromorphone, meperidine, methadone, morphine, oxycodone,
+      oxymorphone, remifentanil, sufentanil, tramadol,
     ]
   nsaid:
     names: [
-      advil, celebrex, celecoxib, diclofenac, etodolac, ibuprofen, indomethacin, ketorolac, meloxicam, motrin,
-      nabumetone, naproxen, sulindac, toradol,
+      celecoxib, diclofenac, etodolac, ibuprofen, indomethacin, ketoprofen, ketorolac, meloxicam, nabumetone,
+      naproxen, sulindac,
     ]
-    hicl: [3718, 3723, 5175, 6089, 6311, 8824, 18979, 20420]
   paracetamol:
-    names: [acetaminophen, norco, ofirmev, paracetamol, percocet, tylenol]
-    hicl: [435, 1717, 1741, 1861, 1866]
+    names: [acetaminophen]
   benzodiazepine:
     names: [
-      alprazolam, ativan, chlordiazepoxide, clonazepam, diazepam, klonopin, lorazepam, midazolam, oxazepam, temazepam,
-      valium, versed, xanax,
+      alprazolam, chlordiazepoxide, clonazepam, clorazepate, diazepam, lorazepam, midazolam, oxazepam, temazepam,
+      triazolam,
     ]
-    hicl: [1610, 1616, 1617, 1619, 1894, 4846, 10329, 24523, 34908]
   sedative:
-    names: [ambien, dexmedetomidine, diprivan, etomidate, ketamine, precedex, propofol, zolpidem]
-    hicl: [1554, 4842, 7842, 20971, 40230]
+    names: [dexmedetomidine, etomidate, ketamine, propofol, zolpidem]
   neuromuscular_blocker:
-    names: [cisatracurium, nimbex, rocuronium, succinylcholine, vecuronium]
-    hicl: [1948, 8963, 10278]
+    names: [cisatracurium, rocuronium, succinylcholine, vecuronium]
   antipsychotic:
     names: [
-      aripiprazole, chlorpromazine, clozapine, haldol, haloperidol, olanzapine, quetiapine, risperidone, seroquel,
-      ziprasidone, zyprexa,
+      aripiprazole, chlorpromazine, clozapine, haloperidol, olanzapine, paliperidone, perphenazine, quetiapine,
+      risperidone, ziprasidone,
     ]
-    hicl: [1621, 1661, 1662, 4137, 11814, 14015]
   antidepressant:
     names: [
-      amitriptyline, bupropion, celexa, citalopram, cymbalta, duloxetine, escitalopram, fluoxetine, lexapro,
-      mirtazapine, nortriptyline, paroxetine, prozac, sertraline, trazodone, venlafaxine, zoloft,
+      amitriptyline, bupropion, citalopram, desvenlafaxine, doxepin, duloxetine, escitalopram, fluoxetine, imipramine,
+      mirtazapine, nortriptyline, paroxetine, sertraline, trazodone, venlafaxine,
     ]
-    hicl: [1643, 1644, 1652, 1655, 6324, 10321, 13819, 24022, 26521, 33191, 36156]
   anticonvulsant:
     names: [
-      carbamazepine, depakote, dilantin, divalproex, fosphenytoin, gabapentin, keppra, lacosamide, lamotrigine,
-      levetiracetam, neurontin, oxcarbazepine, phenobarbital, phenytoin, pregabalin, topiramate, valproate, valproic,
+      carbamazepine, fosphenytoin, gabapentin, lacosamide, lamotrigine, levetiracetam, oxcarbazepine, phenobarbital,
+      phenytoin, pregabalin, topiramate, valproate,
     ]
-    hicl: [1877, 1879, 1882, 1884, 8831, 20952, 38373]
   proton_pump_inhibitor:
-    names: [esomeprazole, lansoprazole, nexium, omeprazole, pantoprazole, prevacid, prilosec, protonix, rabeprazole]
-    hicl: [4673, 8993, 11115, 21607, 22008, 25968]
+    names: [dexlansoprazole, esomeprazole, lansoprazole, omeprazole, pantoprazole, rabeprazole]
   h2_blocker:
-    names: [cimetidine, famotidine, pepcid, ranitidine, zantac]
-    hicl: [4519, 4520, 4521, 35085, 35107]
+    names: [cimetidine, famotidine, ranitidine]
   antiemetic:
-    names: [
-      aprepitant, compazine, metoclopramide, ondansetron, phenergan, prochlorperazine, promethazine, reglan, zofran,
-    ]
-    hicl: [1628, 1629, 2148, 6055, 12014, 19058, 25058, 33598]
+    names: [aprepitant, fosaprepitant, metoclopramide, ondansetron, prochlorperazine, promethazine]
   laxative:
-    names: [bisacodyl, colace, docusate, dulcolax, lactulose, miralax, polyethylene, senna, sennosides, senokot]
-    hicl: [1289, 1301, 1324, 1326, 3792, 21772, 22819, 22820, 32690]
+    names: [bisacodyl, docusate, lactulose, polyethylene_glycol, senna]
   bronchodilator:
     inhaled: true
-    names: [
-      advair, albuterol, atrovent, combivent, duoneb, formoterol, ipratropium, levalbuterol, proventil, salmeterol,
-      spiriva, symbicort, tiotropium, ventolin, xopenex,
-    ]
-    hicl: [57, 517, 2073, 2074, 9040, 19858, 19963, 21993, 24024]
+    names: [albuterol, formoterol, ipratropium, levalbuterol, salmeterol, tiotropium, umeclidinium]
   iron_or_erythropoietin:
-    names: [darbepoetin, epoetin, ferric, ferrous, ferumoxytol]
-    hicl: [739, 20292]
+    names: [darbepoetin, epoetin, iron]
+
+# An ingredient's brands and other spellings, then its HICL numbers, which stand in where a name in eICU is empty or
+# unknown. The numbers are those that the open demo gives to these names, and eicu-code's for vasopressors, inotropes
+# and heparin. 35779 is left out, as it stands for several drugs.
+other_names:
+  abciximab: [reopro]
+  acetaminophen: [
+    acetamin, apap, lortab, norco, ofirmev, paracetamol, percocet, roxicet, tylenol, vicodin, 435, 1717, 1730, 1741,
+    1861, 1866,
+  ]
+  acetazolamide: [diamox, 3641]
+  acyclovir: [zovirax, 4183]
+  albuterol: [combivent, duoneb, proair, proventil, ventolin, 517, 2073, 2074, 9040]
+  alogliptin: [nesina, 39968]
+  alprazolam: [xanax, 1617]
+  amiloride: [3667]
+  amiodarone: [cordarone, nexterone, pacerone, 83, 17793, 37678]
+  amitriptyline: [1643, 13819]
+  amlodipine: [exforge, lotrel, norvasc, 6494, 10041, 34433]
+  amoxicillin: [augmentin, 3962, 3963]
+  amphotericin: [ambisome]
+  ampicillin: [unasyn, 3952]
+  apixaban: [eliquis, 37792]
+  aprepitant: [25058]
+  aripiprazole: [abilify, 24551]
+  aspirin: [aggrenox, aspir, ecotrin, 1794, 1820, 11792, 12474, 36694, 38328]
+  atenolol: [tenoretic, tenormin, 147, 2104]
+  atorvastatin: [lipitor, 12404]
+  azithromycin: [zithromax, 2854, 6334]
+  benazepril: [lotensin, lotrel, 6113, 10041]
+  bisacodyl: [dulcolax, 1301]
+  bisoprolol: [7396]
+  bivalirudin: [angiomax]
+  bumetanide: [bumex, 3664]
+  buprenorphine: [suboxone, 24846]
+  bupropion: [wellbutrin, 1653, 36156]
+  capecitabine: [xeloda, 18385]
+  captopril: [128]
+  carbamazepine: [tegretol]
+  carvedilol: [coreg, 13795, 34245]
+  cefazolin: [ancef, 3976, 25040, 26808, 35282]
+  cefepime: [maxipime, 10132, 35848, 37021]
+  cefpodoxime: [6495]
+  ceftriaxone: [rocephin, 3996, 33094]
+  celecoxib: [celebrex, 18979]
+  cephalexin: [keflex, 13908]
+  chlordiazepoxide: [1610]
+  chlorpromazine: [1621]
+  chlorthalidone: [tenoretic, 147, 3662]
+  cilostazol: [pletal, 17433]
+  cimetidine: [tagamet, 4518]
+  ciprofloxacin: [cipro, 4124, 6071, 13446]
+  cisatracurium: [nimbex, 10278]
+  cisplatin: [3902]
+  citalopram: [celexa, 10321]
+  clevidipine: [cleviprex]
+  clindamycin: [cleocin, 4044, 4704]
+  clonazepam: [klonopin, 1894]
+  clonidine: [catapres, 113, 36550]
+  clopidogrel: [plavix, 17539]
+  clorazepate: [1612]
+  clozapine: [clozaril, 4834]
+  codeine: [206, 1717, 1721]
+  dabigatran: [pradaxa, 35604]
+  dalteparin: [fragmin]
+  darbepoetin: [aranesp, 22890]
+  desvenlafaxine: [pristiq, 35420]
+  dexamethasone: [decadron, 2888, 2889]
+  dexlansoprazole: [dexilant, 36085]
+  dexmedetomidine: [precedex, 20971, 40230]
+  diazepam: [valium, 1615]
+  diclofenac: [voltaren, 3733, 8824, 20420]
+  digoxin: [digox, lanoxin, 4]
+  diltiazem: [cardizem, diltia, taztia, 182]
+  dipyridamole: [aggrenox, persantine, 168, 12474]
+  dobutamine: [dobutrex, 40, 8777]
+  docusate: [colace, 1324, 1326, 21772]
+  dofetilide: [tikosyn]
+  dopamine: [2059, 2060]
+  doxepin: [1650]
+  doxycycline: [vibramycin, 4012, 4014]
+  dronedarone: [multaq, 36444]
+  duloxetine: [cymbalta, 26521]
+  enalapril: [enalaprilat, vasotec, 130]
+  enoxaparin: [lovenox, 7878]
+  epinephrine: [adrenalin, adrenaline, 2050, 34361, 36437, 37407, 39089]
+  epoetin: [epogen, procrit, 4553]
+  eptifibatide: [integrilin]
+  ertapenem: [invanz]
+  escitalopram: [lexapro, 24022]
+  esmolol: [brevibloc]
+  esomeprazole: [nexium, 21607, 25968]
+  ethacrynic: [ethacrynate]
+  etodolac: [6089]
+  etomidate: [1554]
+  famotidine: [pepcid, 4521, 4851, 35085, 35107]
+  felodipine: [6205]
+  fentanyl: [duragesic, sublimaze, 1747, 6438, 22724, 25386]
+  flecainide: [82]
+  fluconazole: [diflucan, 4868]
+  fludrocortisone: [2899]
+  fluoxetine: [prozac, 1655, 33191]
+  fluvastatin: [lescol, 8946]
+  fondaparinux: [arixtra, 23233]
+  formoterol: [dulera, foradil, symbicort, 10747, 21993, 37050]
+  furosemide: [lasix, 3660]
+  gabapentin: [neurontin, 8831]
+  glimepiride: [amaryl, 10485]
+  glipizide: [glucotrol, 803]
+  glyburide: [diabeta, glucovance, 802, 9690]
+  haloperidol: [haldol, 1661, 1662]
+  heparin: [2807, 2808, 2810, 8643, 9545, 33314, 33442, 39654]
+  hydralazine: [apresoline, 89]
+  hydrochlorothiazide: [aldactazide, dyazide, hctz, hyzaar, maxzide, microzide, 131, 2900, 3647, 3649, 9863, 21873]
+  hydrocodone: [hydrocodon, lortab, norco, vicodin, 1730, 1731, 39314]
+  hydrocortisone: [cortef, solucortef, 2866, 2867, 36875]
+  hydromorphone: [dilaudid, 1695, 22708, 34805]
+  ibuprofen: [advil, motrin, 3723]
+  imipenem: [primaxin, 4054]
+  imipramine: [1641]
+  indapamide: [3665]
+  indomethacin: [indocin, 3718, 3719]
+  insulin: [
+    apidra, aspart, detemir, glargine, humalog, humulin, lantus, levemir, lispro, novolin, novolog, 768, 780, 6215,
+    11528, 19949, 20334, 20769, 22025, 23038, 23400, 26407, 33152,
+  ]
+  ipratropium: [atrovent, combivent, duoneb, 57, 9040]
+  irbesartan: [avapro, 15576]
+  iron: [feosol, fergon, ferric, ferrous, ferumoxytol, 734, 735, 739, 20292, 36158]
+  isoproterenol: [isuprel]
+  isosorbide: [imdur, isordil, 166, 3672, 6341]
+  ketoprofen: [3736]
+  ketorolac: [toradol, 5175]
+  labetalol: [normodyne, trandate, 2095]
+  lacosamide: [vimpat]
+  lactulose: [cephulac, enulose, 1396]
+  lamotrigine: [lamictal, 7378]
+  lansoprazole: [prevacid, 8993]
+  levalbuterol: [xopenex, 19858]
+  levetiracetam: [keppra, 20952, 38373]
+  levofloxacin: [levaquin, 12383, 12384]
+  levothyroxine: [levothroid, levoxyl, synthroid, 2849]
+  linagliptin: [tradjenta, 37576]
+  linezolid: [zyvox]
+  liraglutide: [victoza, 36436]
+  lisinopril: [prinivil, zestril, 131, 132]
+  lorazepam: [ativan, 4846]
+  losartan: [cozaar, hyzaar, 9829, 9863]
+  lovastatin: [mevacor, 2793]
+  meloxicam: [mobic, 12181]
+  meperidine: [demerol, 1687, 33243]
+  meropenem: [merrem, 11254]
+  metformin: [glucophage, glucovance, janumet, 4763, 9690, 34665]
+  methadone: [methadose, 1745]
+  methotrexate: [rheumatrex, 3905, 3906, 24819]
+  methylprednisolone: [medrol, solumedrol, 2876, 2877, 36808]
+  metoclopramide: [reglan, 2148]
+  metolazone: [zaroxolyn, 3663]
+  metoprolol: [lopressor, toprol, 2102, 6323]
+  metronidazole: [flagyl, 4157, 8259]
+  mexiletine: [84]
+  midazolam: [versed, 1619, 10329, 24523, 34908]
+  milrinone: [primacor, primacore, 9744]
+  minoxidil: [93]
+  mirtazapine: [remeron, 11505]
+  morphine: [contin, 1694, 11265, 25277]
+  moxifloxacin: [avelox, 20690]
+  mycophenolate: [cellcept, myfortic, 10012, 25201]
+  nabumetone: [6311]
+  nadolol: [2103]
+  naproxen: [aleve, naprosyn, 3726, 3727]
+  nateglinide: [21859]
+  nebivolol: [bystolic, 16740]
+  nicardipine: [cardene, 183]
+  nifedipine: [adalat, procardia, 181]
+  nitrofurantoin: [macrobid, 4087, 6322]
+  nitroglycerin: [nitroglycerine, nitrolingual, nitrostat, ntg, tridil, 159, 5888]
+  nitroprusside: [nipride, 136]
+  norepinephrine: [levophed, noradrenaline, 2051, 36346, 37410]
+  nortriptyline: [1644]
+  olanzapine: [zyprexa, 11814]
+  olmesartan: [benicar, 23490]
+  omeprazole: [prilosec, 4673, 11115]
+  ondansetron: [zofran, 6055, 19058, 33598]
+  oseltamivir: [tamiflu, 20607]
+  oxazepam: [1616]
+  oxcarbazepine: [trileptal, 11735]
+  oxycodone: [oxycontin, percocet, roxicet, roxicodone, 1741, 1742]
+  oxymorphone: [1696]
+  paliperidone: [invega, 34343]
+  pantoprazole: [protonix, 22008]
+  paroxetine: [paxil, 7344]
+  perphenazine: [13819]
+  phenylephrine: [neosynephrine, synephrine, 2087, 35517, 35587, 37028]
+  phenytoin: [dilantin, 1877, 1879]
+  pioglitazone: [actos, 20324]
+  piperacillin: [zosyn, 8738, 32900]
+  polyethylene_glycol: [glycolax, miralax, polyethylene, 3792, 22819, 22820]
+  prasugrel: [effient, 36159]
+  pravastatin: [pravachol, 6227]
+  prednisolone: [2874]
+  prednisone: [deltasone, 2879]
+  pregabalin: [lyrica, 26470]
+  prochlorperazine: [compazine, 1628, 1629]
+  promethazine: [phenergan, 12014]
+  propofol: [diprivan, 4842]
+  propranolol: [inderal, 2101]
+  quetiapine: [seroquel, 4137, 14015]
+  quinapril: [accupril, 7631]
+  quinidine: [73, 75]
+  ramipril: [altace, 6080]
+  ranitidine: [zantac, 4519, 4520]
+  rifampin: [4040]
+  risperidone: [risperdal, 8721]
+  rivaroxaban: [xarelto, 35915]
+  rocuronium: [zemuron, 8963]
+  rosuvastatin: [crestor, 25009]
+  salmeterol: [advair, serevent, 7393, 19963]
+  saxagliptin: [36471]
+  senna: [sennosides, senokot, 1289, 21772, 32690]
+  sertraline: [zoloft, 6324]
+  simvastatin: [vytorin, zocor, 6312]
+  sitagliptin: [janumet, januvia, 34126, 34665]
+  sotalol: [betapace, 4791]
+  spironolactone: [aldactazide, aldactone, 2900, 2901, 34632]
+  succinylcholine: [1948]
+  sulfamethoxazole: [bactrim, sulfameth, 4071]
+  tacrolimus: [prograf, 8974, 20974]
+  telmisartan: [micardis, 18839, 21873]
+  temazepam: [restoril, 1592]
+  ticagrelor: [brilinta, 37328]
+  tiotropium: [spiriva, 24024]
+  tirofiban: [aggrastat]
+  topiramate: [topamax, 11060]
+  torsemide: [demadex, 8829]
+  tramadol: [ultram, 8317]
+  trandolapril: [mavik, 8991]
+  trazodone: [1652]
+  triamterene: [dyazide, maxzide, 3647, 3666]
+  triazolam: [halcion, 1594]
+  trimethoprim: [bactrim, 4071, 4117, 4710]
+  umeclidinium: [40852]
+  valacyclovir: [valtrex, 10117]
+  valganciclovir: [valcyte, 22033]
+  valproate: [depakote, divalproex, valproic, 1882, 1884]
+  valsartan: [diovan, entresto, exforge, 12204, 17084, 34433]
+  vancomycin: [vancocin, 4042, 8466, 10093, 37442]
+  vasopressin: [pitressin, 2839, 38883, 38884]
+  venlafaxine: [effexor, 8847]
+  verapamil: [180]
+  warfarin: [coumadin, jantoven, 2812]
+  ziprasidone: [geodon]
+  zolpidem: [ambien, 7842]

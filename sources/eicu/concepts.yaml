@@ -16,6 +16,7 @@ items:
   gas_peep: [PEEP]
   gas_tidal_volume: [TV]
   gas_oxygen_flow: [LPM O2]
+  gas_temperature: [Temperature]
   # body
   height: [admissionheight]
   weight: [admissionweight]
@@ -28,7 +29,7 @@ items:
   bicarbonate: [bicarbonate]
   anion_gap: [anion gap]
   glucose: [glucose]
-  bedside_glucose: [bedside glucose]
+  bedside_glucose: [bedside glucose, Bedside Glucose]
   calcium: [calcium]
   magnesium: [magnesium]
   phosphate: [phosphate]
@@ -80,7 +81,7 @@ items:
   pulmonary_diastolic_pressure: [padiastolic]
   pulmonary_mean_pressure: [pamean]
   wedge_pressure: [paop]
-  central_venous_pressure: [cvp]
+  central_venous_pressure: [cvp, CVP, CVP (mmHg)]
   cardiac_output: [cardiacoutput]
   vascular_resistance: [svr]
   # heart and hormones
@@ -119,22 +120,30 @@ items:
   # ventilation
   etco2: [etco2]
   # vital signs
-  heart_rate: [heartrate, Heart Rate]
+  heart_rate: [heartrate, Heart Rate, Pulse]
   systolic_pressure: [noninvasivesystolic, Non-Invasive BP Systolic]
   diastolic_pressure: [noninvasivediastolic, Non-Invasive BP Diastolic]
   mean_pressure: [noninvasivemean, Non-Invasive BP Mean]
   arterial_systolic_pressure: [systemicsystolic, Invasive BP Systolic]
   arterial_diastolic_pressure: [systemicdiastolic, Invasive BP Diastolic]
-  arterial_mean_pressure: [systemicmean, Invasive BP Mean]
+  arterial_mean_pressure: [systemicmean, Invasive BP Mean, MAP (mmHg), Arterial Line MAP (mmHg)]
   respiratory_rate: [respiration, Respiratory Rate]
-  spo2: [sao2, O2 Saturation]
+  spo2: [sao2, O2 Saturation, SpO2]
   temperature: [temperature, Temperature (C)]
-  gcs: [GCS Total]
+  gcs: [GCS Total, Score (Glasgow Coma Scale)]
+  gcs_eye: [Eyes]
+  gcs_verbal: [Verbal]
+  gcs_motor: [Motor]
 
 # The items that are not in their concept's unit. value * scale + offset is.
+# `otherwise` reads a value that is implausible as stated, and would be plausible in the unit that is mistaken for it.
 recorded_in:
   base_excess: {Base Deficit: {units: [mEq/L], scale: -1}}
-  ionised_calcium: {ionized calcium: {units: [mg/dL], scale: 0.2495}}
+  ionised_calcium: {ionized calcium: {units: [mg/dL], scale: 0.2495, otherwise: {scale: 1}}}
+  gas_fio2: {FiO2: {units: ['%'], otherwise: {scale: 100}}}
+  gas_temperature:
+    Temperature: &celsius {units: [°C, '&#176;C'], otherwise: {scale: 0.5555555556, offset: -17.7777777778}}
+  temperature: {temperature: *celsius, Temperature (C): *celsius}
   gas_tidal_volume: {TV: {units: [mls]}}
   osmolality: {serum osmolality: {units: [mOsm/kg H2O]}}
   ammonia: {ammonia: {units: [mcg/dL], scale: 0.587}}

@@ -41,12 +41,15 @@ admissiondx:
     admitdxname: VARCHAR
 
 admissiondrug:
+  optional: [drugdosage, drugunit]
   filled: [patientunitstayid]
   columns:
     patientunitstayid: BIGINT
     drugoffset: BIGINT
     drugenteredoffset: BIGINT
     drugname: VARCHAR
+    drugdosage: DOUBLE
+    drugunit: VARCHAR
     drughiclseqno: BIGINT
 
 pasthistory:
@@ -78,6 +81,7 @@ treatment:
     treatmentstring: VARCHAR
 
 lab:
+  optional: [labresulttext]
   required: true
   filled: [patientunitstayid]
   columns:
@@ -87,6 +91,7 @@ lab:
     labresultrevisedoffset: BIGINT
     labname: VARCHAR
     labresult: DOUBLE
+    labresulttext: VARCHAR
     labmeasurenamesystem: VARCHAR
 
 microlab:
@@ -98,6 +103,7 @@ microlab:
     organism: VARCHAR
 
 medication:
+  optional: [dosage]
   flags: {drugordercancelled: ['No', 'Yes']}
   filled: [patientunitstayid]
   columns:
@@ -108,6 +114,7 @@ medication:
     drugordercancelled: VARCHAR
     drugname: VARCHAR
     drughiclseqno: BIGINT
+    dosage: VARCHAR
     routeadmin: VARCHAR
 
 infusiondrug:
@@ -139,11 +146,13 @@ respiratorycare:
     priorventendoffset: BIGINT
 
 nursecharting:
+  optional: [nursingchartcelltypevallabel]
   filled: [patientunitstayid]
   columns:
     patientunitstayid: BIGINT
     nursingchartoffset: BIGINT
     nursingchartentryoffset: BIGINT
+    nursingchartcelltypevallabel: VARCHAR
     nursingchartcelltypevalname: VARCHAR
     nursingchartvalue: VARCHAR
 

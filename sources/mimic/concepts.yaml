@@ -5,10 +5,14 @@ items:
   po2: {50821: pO2}
   pco2: {50818: pCO2}
   base_excess: {50802: Base Excess}
-  lactate: {50813: Lactate}
+  lactate: {50813: Lactate, 52442: Lactate, 53154: Lactate}
   gas_bicarbonate: {50803: 'Calculated Bicarbonate, Whole Blood'}
   total_co2: {50804: Calculated Total CO2}
   oxygen_saturation: {50817: Oxygen Saturation}
+  venous_ph: [50820 venous]
+  venous_po2: [50821 venous]
+  venous_pco2: [50818 venous]
+  venous_oxygen_saturation: [50817 venous]
   alveolar_arterial_gradient: {50801: Alveolar-arterial Gradient}
   carboxyhaemoglobin: {50805: Carboxyhemoglobin}
   methaemoglobin: {50814: Methemoglobin}
@@ -30,14 +34,15 @@ items:
   weight: {226512: Admission Weight (Kg), 224639: Daily Weight, 226531: Admission Weight (lbs.), Weight (Lbs): null}
   bmi: {BMI (kg/m2): null}
   # chemistry
-  creatinine: {50912: Creatinine}
-  urea_nitrogen: {51006: Urea Nitrogen}
-  sodium: {50983: Sodium}
-  potassium: {50971: Potassium}
-  chloride: {50902: Chloride}
+  creatinine: {50912: Creatinine, 52546: Creatinine}
+  urea_nitrogen: {51006: Urea Nitrogen, 52647: Urea Nitrogen}
+  sodium: {50983: Sodium, 52623: Sodium}
+  potassium: {50971: Potassium, 52610: Potassium}
+  chloride: {50902: Chloride, 52535: Chloride}
   bicarbonate: {50882: Bicarbonate}
-  anion_gap: {50868: Anion Gap}
-  glucose: {50931: Glucose}
+  anion_gap: {50868: Anion Gap, 52500: Anion Gap}
+  glucose: {50931: Glucose, 52569: Glucose}
+  bedside_glucose: {225664: Glucose finger stick (range 70-100)}
   calcium: {50893: 'Calcium, Total'}
   magnesium: {50960: Magnesium}
   phosphate: {50970: Phosphate}
@@ -124,7 +129,7 @@ items:
   respiratory_rate_alarm_low: {224162: Resp Alarm - Low}
   # heart and hormones
   troponin_t: {51003: Troponin T}
-  troponin_i: {51002: Troponin I}
+  troponin_i: {51002: Troponin I, 52642: Troponin I}
   nt_probnp: {50963: NTproBNP}
   creatine_kinase: {50910: Creatine Kinase (CK)}
   ck_mb: {50911: 'Creatine Kinase, MB Isoenzyme'}
@@ -205,8 +210,16 @@ items:
   etco2: {228640: EtCO2}
   # vital signs
   heart_rate: {220045: Heart Rate}
-  systolic_pressure: {220179: Non Invasive Blood Pressure systolic, Blood Pressure systolic: null}
-  diastolic_pressure: {220180: Non Invasive Blood Pressure diastolic, Blood Pressure diastolic: null}
+  systolic_pressure:
+    220179: Non Invasive Blood Pressure systolic
+    224167: Manual Blood Pressure Systolic Left
+    227243: Manual Blood Pressure Systolic Right
+    Blood Pressure systolic: null
+  diastolic_pressure:
+    220180: Non Invasive Blood Pressure diastolic
+    224643: Manual Blood Pressure Diastolic Left
+    227242: Manual Blood Pressure Diastolic Right
+    Blood Pressure diastolic: null
   mean_pressure: {220181: Non Invasive Blood Pressure mean}
   arterial_systolic_pressure: {220050: Arterial Blood Pressure systolic, 225309: ART BP Systolic}
   arterial_diastolic_pressure: {220051: Arterial Blood Pressure diastolic, 225310: ART BP Diastolic}
@@ -229,16 +242,31 @@ items:
     226565: L Nephrostomy
     226567: Straight Cath
     226584: Ileoconduit
-  chest_drain_output: {226588: 'Chest Tube #1', 226589: 'Chest Tube #2', 226592: Mediastinal}
+  chest_drain_output:
+    226588: 'Chest Tube #1'
+    226589: 'Chest Tube #2'
+    229413: 'Chest Tube #3'
+    229414: 'Chest Tube #4'
+    226590: 'L Pleural #1'
+    226591: 'L Pleural #2'
+    226592: Mediastinal
+    226593: 'R Pleural #1'
+    226595: 'R Pleural #2'
 
 # The items that are not in their concept's unit. value * scale + offset is.
+# `otherwise` reads a value that is implausible as stated, and would be plausible in the unit that is mistaken for it.
 recorded_in:
   height: {226707: {units: [Inch], scale: 2.54}, Height (Inches): {units: [Inch], scale: 2.54}}
   weight: {226531: {units: [lb], scale: 0.45359237}, Weight (Lbs): {units: [lb], scale: 0.45359237}}
   mchc: {51249: {units: [g/dL, '%']}}
   d_dimer: {50915: {units: [ng/mL, ng/mL FEU]}}
   urine_protein_creatinine_ratio: {51099: {units: [ratio, mg/mg]}}
-  temperature: {223761: {units: [°F], scale: 0.5555555556, offset: -17.7777777778}}
+  temperature:
+    223761: {units: [°F], scale: 0.5555555556, offset: -17.7777777778, otherwise: {scale: 1}}
+    223762: &celsius {units: [°C], otherwise: {scale: 0.5555555556, offset: -17.7777777778}}
+  gas_temperature: {50825: *celsius}
+  fio2: {223835: &percent {units: ['%'], otherwise: {scale: 100}}}
+  gas_fio2: {50816: *percent}
 
 # Stop if an item has another label or fluid than the one expected.
 labels: >-

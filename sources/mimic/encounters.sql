@@ -76,6 +76,7 @@ WITH moves AS MATERIALIZED (
         coalesce(lead(move.intime) OVER (in_stay ORDER BY move.intime, in_icu), stay.outtime) AS outtime
     FROM icustays AS stay JOIN (SELECT *, is_icu(careunit) AS in_icu FROM transfers) AS move USING (hadm_id)
     WHERE move.intime >= stay.intime AND coalesce(move.intime < stay.outtime, true) AND careunit IS NOT NULL
+        AND eventtype IS DISTINCT FROM 'discharge'
     WINDOW in_stay AS (PARTITION BY stay_id)
     QUALIFY bool_or(NOT in_icu) OVER in_stay AND bool_or(move.intime = stay.intime) OVER in_stay
 ), spells AS (

@@ -19,21 +19,31 @@ care_unit_kinds:
       - Neuro Intermediate
       - Neuro Stepdown
       - Surgery/Vascular/Intermediate
+      - Surgical Intermediate
     recovery: [PACU]
     ward:
       - Cardiac Surgery
       - Cardiology
       - Discharge Lounge
       - Hematology/Oncology
+      - Labor & Delivery
       - Med/Surg
       - Med/Surg/GYN
       - Med/Surg/Trauma
+      - Medical/Surgical (Gynecology)
       - Medicine
       - Medicine/Cardiology
       - Neurology
       - Observation
+      - Obstetrics (Postpartum & Antepartum)
+      - Obstetrics Antepartum
+      - Obstetrics Postpartum
+      - Oncology
       - Psychiatry
+      - Surgery
+      - Surgery/Pancreatic/Biliary/Bariatric
       - Surgery/Trauma
+      - Thoracic Surgery
       - Transplant
       - Vascular
 

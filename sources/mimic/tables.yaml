@@ -83,12 +83,13 @@ procedures_icd:
     icd_version: BIGINT
 
 drgcodes:
+  widths: {drg_code: 3}
   filled: [subject_id, hadm_id]
   columns:
     subject_id: BIGINT
     hadm_id: BIGINT
     drg_type: VARCHAR
-    drg_code: BIGINT
+    drg_code: VARCHAR
     drg_severity: BIGINT
     drg_mortality: BIGINT
 
@@ -122,15 +123,19 @@ d_labitems:
 
 labevents:
   required: true
+  optional: [specimen_id, value, comments]
   filled: [subject_id, itemid]
   columns:
     subject_id: BIGINT
     hadm_id: BIGINT
+    specimen_id: BIGINT
     itemid: BIGINT
     charttime: TIMESTAMP
     storetime: TIMESTAMP
+    value: VARCHAR
     valuenum: DOUBLE
     valueuom: VARCHAR
+    comments: VARCHAR
 
 microbiologyevents:
   filled: [subject_id]
@@ -157,6 +162,7 @@ omr:
     result_value: VARCHAR
 
 prescriptions:
+  optional: [dose_val_rx, dose_unit_rx]
   varied: [poe_id]
   filled: [subject_id]
   columns:
@@ -167,6 +173,8 @@ prescriptions:
     stoptime: TIMESTAMP
     drug_type: VARCHAR
     drug: VARCHAR
+    dose_val_rx: VARCHAR
+    dose_unit_rx: VARCHAR
     route: VARCHAR
 
 poe:

@@ -55,7 +55,7 @@ valve_replacement:
   rcri_high_risk: true
   icd9: '35(2|0[5-9])'
   icd10: '[0X]2R[FGHJ]'
-  names: 'valve replacement|valve, redo'
+  names: 'valve replacement|valve, (redo|single|double|triple)|valve repair(/| or )replacement'
 valve_repair:
   specialty: cardiac
   risk: high

@@ -9,6 +9,7 @@ import pyarrow as pa
 from periop.sources.readers.cells import SPELLINGS, arrow_schema
 from periop.sources.readers.csv_reader import csv_header, read_csv
 from periop.sources.readers.dump import parts
+from periop.sources.readers.optional_columns import with_blanks, without
 from periop.sources.readers.parquet_reader import parquet_header, read_parquet
 from periop.sources.readers.receipts import Contents, content_hash, reading
 from periop.sources.schema import Table
@@ -17,12 +18,14 @@ from periop.sources.schema import Table
 def read_batches(raw: Path, table: Table, contents: Contents) -> Iterator[pa.Table]:
     """The table's typed rows. Notes the hash and the blank rows in `contents` on the way."""
     digest = hashlib.sha256()
+    contents.absent_columns = sorted({*table.optional} - {*column_names(raw, table)}) if table.optional else []
+    held = without(table, contents.absent_columns)
     for file in parts(raw):
         with reading(file):
-            batches = read_parquet(file, table) if _is_parquet(raw) else read_csv(file, table, digest.update)
+            batches = read_parquet(file, held) if _is_parquet(raw) else read_csv(file, held, digest.update)
             for rows, blank_rows in batches:
                 contents.blank_rows += blank_rows
-                yield rows
+                yield with_blanks(rows, table)
     contents.sha256 = content_hash(parts(raw)) if _is_parquet(raw) else digest.hexdigest()
 
 

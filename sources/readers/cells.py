@@ -113,6 +113,8 @@ def _typed_values(cells: pa.Array, name: str, table: Table) -> pa.Array:
     if name in table.flags:
         return _flags(cells, table.flags[name])
     typed = {"BIGINT": _integers, "DOUBLE": _numbers, "TIMESTAMP": _times, "VARCHAR": _text}[kind](cells)
+    if name in table.widths:
+        typed = pc.utf8_lpad(typed, table.widths[name], "0")
     if name in table.dates:
         _refuse(pc.not_equal(typed, pc.floor_temporal(typed, unit="day")), typed, NOT_A_DATE)
     if pattern := table.patterns.get(name):

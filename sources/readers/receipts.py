@@ -19,6 +19,7 @@ class Contents(BaseModel):
     sha256: str = ""
     rows: int = 0
     blank_rows: int = 0
+    absent_columns: list[str] = []
 
 
 class Stamp(BaseModel):

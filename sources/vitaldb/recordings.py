@@ -16,6 +16,7 @@ from isal import igzip, isal_zlib
 from vitaldb.utils import FMT_NAN, Track, VitalFile
 
 from periop.errors import PeriopError
+from periop.sources.concepts.dictionary import recorded_ranges
 from periop.sources.readers.cells import arrow_schema
 from periop.sources.schema import tables
 
@@ -40,9 +41,10 @@ def summarise_recording(file: Path, caseid: int) -> pa.Table:
     """Rows of `track_minutes`. The minute that ends at second 120 holds the samples from 60 up to but not at 120."""
     tracks, start = _load(file)
     columns: dict[str, list] = defaultdict(list)
+    ranges = recorded_ranges("vitaldb")
     for name, same_name in sorted(tracks.items()):
         for minutes, values in _samples(same_name, start):
-            for column, cells in _summarise(minutes, values).items():
+            for column, cells in _summarise(*_believed(minutes, values, ranges.get(name))).items():
                 columns[column] += cells.tolist()
         columns["track"] += [name] * (len(columns["mean"]) - len(columns["track"]))
     columns["caseid"] = [caseid] * len(columns["track"])
@@ -112,12 +114,29 @@ def _measured(track: Track, stored: np.ndarray) -> np.ndarray:
     return np.where(stored == FMT_NAN[track.fmt], np.nan, track.offset + (track.gain or 1.0) * stored)
 
 
-def _summarise(minutes: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
+def _believed(
+    minutes: np.ndarray, values: np.ndarray, plausible: tuple[float, float] | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Without gaps and artefacts. A minute of artefacts alone keeps its first, for the card to count as implausible."""
     measured = (np.abs(values) < NOT_MEASURED_ABOVE) & (minutes >= 0)
     minutes, values = minutes[measured], values[measured]
+    low, high = plausible or (-np.inf, np.inf)
+    kept = (low <= values) & (values <= high)
+    if not kept.all():
+        firsts = _firsts(minutes)
+        kept[firsts] |= ~np.logical_or.reduceat(kept, firsts)
+        return minutes[kept], values[kept]
+    return minutes, values
+
+
+def _firsts(minutes: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(np.r_[True, minutes[1:] != minutes[:-1]])
+
+
+def _summarise(minutes: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
     if not len(values):
         return {}
-    firsts = np.flatnonzero(np.r_[True, minutes[1:] != minutes[:-1]])
+    firsts = _firsts(minutes)
     counts = np.diff(firsts, append=len(values))
     mean = np.add.reduceat(values, firsts) / counts
     variance = np.add.reduceat((values - np.repeat(mean, counts)) ** 2, firsts) / counts

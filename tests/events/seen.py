@@ -46,7 +46,7 @@ class Patient:
         return self.db.sql("FROM features").pl().row(0, named=True)
 
     def problems(self):
-        return data_quality(self.db).rows()
+        return data_quality(self.db, self.source).rows()
 
 
 @contextmanager

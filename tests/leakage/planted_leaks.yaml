@@ -20,7 +20,7 @@ availability rule:
     says: procedures_icd rows
   - mistake: An infusion carries its final total from its start
     cohort: vr_pred
-    edits: [[sources/mimic/events/inputevents.sql, "starttime AS time,", "starttime AS time, amount AS value,"]]
+    edits: [[sources/mimic/events/inputevents.sql, "coalesce(rate, amount)", "amount"]]
     says: inputevents.amount
   - mistake: A medication counts from its start, though it was ordered later
     cohort: dpwm_eicu

@@ -38,7 +38,7 @@ tables:
   admissiondrug:
     known: greatest(drugoffset, drugenteredoffset)
     unless: {event_time: drugoffset < _cut}
-    columns: [drugoffset, drugenteredoffset, drugname, drughiclseqno]
+    columns: [drugoffset, drugenteredoffset, drugname, drugdosage, drugunit, drughiclseqno]
 
   # The exception covers the history taken on admission, not what is added later in the stay.
   pasthistory:
@@ -61,7 +61,7 @@ tables:
   lab:
     known: greatest(labresultoffset, labresultrevisedoffset)
     unless: {event_time: labresultoffset < _cut}
-    columns: [labresultoffset, labresultrevisedoffset, labname, labresult, labmeasurenamesystem]
+    columns: [labresultoffset, labresultrevisedoffset, labname, labresult, labresulttext, labmeasurenamesystem]
 
   # The result comes days after the culture and has no time.
   microlab:
@@ -69,10 +69,11 @@ tables:
     known: hospitaldischargeoffset
     columns: [culturetakenoffset, culturesite, organism]
 
+  # An order offset of 0 stands for a blank.
   medication:
-    known: greatest(drugorderoffset, drugstartoffset)
+    known: greatest(nullif(drugorderoffset, 0), drugstartoffset)
     unless: {event_time: drugstartoffset < _cut}
-    columns: [drugorderoffset, drugstartoffset, drugordercancelled, drugname, drughiclseqno, routeadmin]
+    columns: [drugorderoffset, drugstartoffset, drugordercancelled, drugname, drughiclseqno, dosage, routeadmin]
     later:
       - {known: drugstopoffset, times: [drugstopoffset]}
 
@@ -95,7 +96,8 @@ tables:
   nursecharting:
     known: greatest(nursingchartoffset, nursingchartentryoffset)
     unless: {event_time: nursingchartoffset < _cut}
-    columns: [nursingchartoffset, nursingchartentryoffset, nursingchartcelltypevalname, nursingchartvalue]
+    columns: [nursingchartoffset, nursingchartentryoffset, nursingchartcelltypevallabel,
+              nursingchartcelltypevalname, nursingchartvalue]
 
   vitalaperiodic:
     known: observationoffset

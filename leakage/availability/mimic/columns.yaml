@@ -1,7 +1,7 @@
 # When each staged column of MIMIC-IV could first be known. Written from the database's documentation, not from the
 # SQL in sources/. Each time is the earliest defensible one: a pipeline may wait longer, and never less.
 
-ids: [subject_id, hadm_id, stay_id, transfer_id, micro_specimen_id, poe_id, discontinue_of_poe_id]
+ids: [subject_id, hadm_id, stay_id, transfer_id, specimen_id, micro_specimen_id, poe_id, discontinue_of_poe_id]
 
 dictionaries:
   d_icd_diagnoses: [icd_code, icd_version, long_title]
@@ -80,11 +80,12 @@ tables:
     known: discharge
     columns: [drg_type, drg_code, drg_severity, drg_mortality]
 
-  # charttime is the draw or the observation. storetime may come first, or be missing.
+  # charttime is the draw or the observation. storetime may come first, or be missing. A specimen's type is a row
+  # like any other, with its own storetime.
   labevents:
     known: &stored greatest(charttime, storetime)
     unless: &charted {event_time: charttime < _cut}
-    columns: [itemid, charttime, storetime, valuenum, valueuom]
+    columns: [itemid, charttime, storetime, value, valuenum, valueuom, comments]
 
   chartevents:
     known: *stored
@@ -121,7 +122,7 @@ tables:
     lookup: {table: poe, by: [poe_id], times: {ordertime: ordertime}}
     known: greatest(starttime, ordertime)
     unless: &begun {event_time: starttime < _cut}
-    columns: [starttime, drug_type, drug, route]
+    columns: [starttime, drug_type, drug, dose_val_rx, dose_unit_rx, route]
     later:
       - {known: stoptime, times: [stoptime]}
 

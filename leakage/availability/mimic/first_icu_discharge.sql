@@ -13,6 +13,7 @@ WITH stays AS (
     SELECT stay_id, stay.hadm_id, move.intime, stay.outtime, is_lesser_unit(careunit) AS is_lesser, stay.intime AS began
     FROM stays AS stay JOIN transfers AS move USING (hadm_id)
     WHERE careunit IS NOT NULL AND move.intime >= stay.intime AND move.intime < coalesce(stay.outtime, 'infinity')
+        AND coalesce(eventtype <> 'discharge', true)
     WINDOW whole AS (PARTITION BY stay_id)
     QUALIFY bool_or(is_lesser) OVER whole AND min(move.intime) OVER whole = began
 ), spells AS (

@@ -1,4 +1,5 @@
-# Blood gases, arterial and venous alike, and what the gas analyser measures in whole blood.
+# Blood gases, and what the gas analyser measures in whole blood. pH, pO2, pCO2 and saturation are kept apart once the
+# specimen is known to be venous.
 category: lab
 fluid: Blood
 concepts:
@@ -31,6 +32,18 @@ concepts:
   oxygen_saturation:
     unit: '%'
     plausible: [5, 100]
+  venous_ph:
+    unit: units
+    plausible: [6.3, 8]
+  venous_po2:
+    unit: mmHg
+    plausible: [10, 800]
+  venous_pco2:
+    unit: mmHg
+    plausible: [5, 250]
+  venous_oxygen_saturation:
+    unit: '%'
+    plausible: [5, 100]
   alveolar_arterial_gradient:
     unit: mmHg
     plausible: [0, 750]
@@ -42,7 +55,7 @@ concepts:
     plausible: [0, 80]
   ionised_calcium:
     unit: mmol/L
-    plausible: [0.5, 3.5]  # some eICU hospitals give mmol/L as mg/dL, which would convert to about 0.3
+    plausible: [0.5, 3.5]
   gas_sodium:
     unit: mEq/L
     plausible: [90, 190]

@@ -11,5 +11,5 @@ SELECT
     patientunitstayid AS timeline_id, patientunitstayid AS encounter_id, at_minute(observationoffset) AS time,
     known_at(time, NULL, INTERVAL 5 MINUTES) AS available_at,
     code, converted(number, concept) AS value,
-    measurement_fault(number, NULL, concept) AS fault
+    measurement_fault(number, NULL, concept) AS fault, unit_remark(number, concept) AS remark
 FROM readings JOIN concept_items AS concept USING (item);

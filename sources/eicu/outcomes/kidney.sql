@@ -1,10 +1,8 @@
--- Grain: one row per course and charted volume of urine. Hospitals use their own labels, and some count voids.
+-- Grain: one row per course and charted volume of urine.
 CREATE VIEW urine AS
 SELECT DISTINCT course_id, at_minute(intakeoutputoffset + clock_shift) AS time, celllabel, cellvaluenumeric AS ml
 FROM intakeoutput JOIN followed_stays USING (patientunitstayid)
-WHERE contains(cellpath, '|Output (ml)|') AND ml BETWEEN 0 AND 50000
-    AND regexp_matches(celllabel, '(?i)urin|foley|void|urethral|indwelling cath|straight cath|nephrostomy')
-    AND NOT regexp_matches(celllabel, '(?i)count|occurrence|unmeasured|stool|irrig');
+WHERE contains(cellpath, '|Output (ml)|') AND ml BETWEEN 0 AND 50000 AND is_urine(celllabel);
 
 -- Dialysis is stage 3, unless it is for chronic failure. It shows as a treatment, or as the fluid that it took off.
 -- Placing its catheter is not dialysis.

@@ -5,11 +5,12 @@ SELECT course_id, patientunitstayid, clock_shift, watched_until FROM courses JOI
 -- Grain: one row per course and plausible creatinine, in its final revision, and one for the admission weight.
 CREATE TABLE measurements AS
 WITH final_results AS (
-    SELECT lab.*
+    SELECT lab.* REPLACE (coalesce(labresult, result_in(labresulttext)) AS labresult)
     FROM lab JOIN concept_items ON item = labname
     WHERE code = 'lab/creatinine' AND patientunitstayid IN (SELECT patientunitstayid FROM followed_stays)
     QUALIFY row_number() OVER (
-        PARTITION BY patientunitstayid, labresultoffset ORDER BY labresultrevisedoffset DESC, labresult DESC
+        PARTITION BY patientunitstayid, labresultoffset
+        ORDER BY labresultrevisedoffset DESC, coalesce(lab.labresult, result_in(labresulttext)) DESC
     ) = 1
 )
 SELECT course_id, code, at_minute(labresultoffset + clock_shift) AS time, converted(labresult, concept) AS value

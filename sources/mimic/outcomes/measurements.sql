@@ -1,14 +1,15 @@
 -- Grain: one row per course and plausible measurement that a label needs, by when it was taken.
--- Results belong to the patient, as a quarter of them have no admission.
+-- Results belong to the patient, as a quarter of them have no admission. One beyond the assay's range is its bound.
 CREATE TABLE measurements AS
 WITH lab_items AS (
     FROM concept_items WHERE code IN ('lab/creatinine', 'lab/lactate', 'lab/bilirubin', 'lab/platelets')
 ), weight_items AS (
     FROM concept_items WHERE code = 'demographic/weight'
 ), readings AS (
-    SELECT subject_id, code, charttime AS time, converted(valuenum, concept) AS value
-    FROM labevents JOIN lab_items AS concept USING (itemid)
-    WHERE measurement_fault(valuenum, valueuom, concept) IS NULL
+    SELECT subject_id, code, charttime AS time, converted(number, concept) AS value
+    FROM (SELECT *, coalesce(valuenum, result_in(value), bound_in(comments)) AS number FROM labevents)
+    JOIN lab_items AS concept USING (itemid)
+    WHERE measurement_fault(number, valueuom, concept) IS NULL
     UNION ALL
     SELECT subject_id, code, charttime, converted(valuenum, concept)
     FROM chartevents JOIN weight_items AS concept USING (itemid)

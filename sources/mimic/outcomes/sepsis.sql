@@ -18,6 +18,8 @@ CREATE TABLE infections AS
 WITH orders AS MATERIALIZED (
     SELECT subject_id, hadm_id, starttime, stoptime, drug, coalesce(route, '') AS route
     FROM prescriptions
+    ANTI JOIN (SELECT subject_id AS patient, discontinue_of_poe_id, ordertime FROM poe)  -- withdrawn before it began
+        ON patient = subject_id AND discontinue_of_poe_id = poe_id AND ordertime <= starttime
     WHERE subject_id IN (SELECT subject_id FROM cultures) AND stoptime >= starttime
 ), names AS (
     SELECT DISTINCT drug, route FROM orders

@@ -59,7 +59,7 @@ CREATE OR REPLACE MACRO snake_case(text) AS trim(regexp_replace(lower(text), '[^
 
 -- Whether a hospital's own label for an output names a volume of urine. Some count the voids instead.
 CREATE OR REPLACE MACRO is_urine(label) AS
-    regexp_matches(label, '(?i)urin|foley|void|ureth|condom|suprapubic|nephrostomy|urostomy|ile(o|al) ?conduit'
+    regexp_matches(label, '(?i)urin|foley|void|ureth(r|al)|condom|suprapubic|nephrostomy|urostomy|ile(o|al) ?conduit'
         || '|(indwelling|straight|strait|texas) *cath|\buop?\b')
     AND NOT regexp_matches(label, '(?i)count|occurrence|unmeasured|stool|irrig');
 

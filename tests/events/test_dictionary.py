@@ -70,7 +70,7 @@ def test_codes_are_described():
     labs = "subject_id | itemid | charttime | valuenum \n 1 | 50912 | 2150-06-01 | 1 \n 1 | 51026 | 2150-06-01 | 9"
     with patient("mimic", labevents=labs, d_labitems="itemid | label | fluid \n 51026 | Amylase | Pleural") as seen:
         assert describe_codes(seen.db, "mimic", "events").rows() == [
-            ("lab/creatinine", "lab", "creatinine", "mg/dL", ["50912"]),
+            ("lab/creatinine", "lab", "creatinine", "mg/dL", ["50912", "52546"]),
             ("lab/mimic/51026", "lab", "Amylase, pleural", None, ["51026"]),
         ]
 

@@ -38,8 +38,8 @@ def test_units_agree_across_sources():
         1                 | ionized calcium | 4               | 1.15      | mg/dL  # really mmol/L
     """
     with patient("eicu", lab=lab) as seen:
-        assert seen.codes(None) == ["lab/base_excess", "lab/crp", "lab/ionised_calcium"]
-        assert seen.values(None) == pytest.approx([-3, 15, 1.2], abs=1e-3)
+        assert seen.codes(None) == ["lab/base_excess", "lab/crp", *["lab/ionised_calcium"] * 2]
+        assert seen.values(None) == pytest.approx([-3, 15, 1.2, 1.15], abs=1e-3)
     with patient("vitaldb", lab_data="caseid | dt | name | result \n 1 | 0 | crp | 1.5") as seen:
         assert seen.events(None) == [("lab/crp", 15)]
 

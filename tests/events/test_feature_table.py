@@ -62,7 +62,9 @@ def test_only_the_listed_declarations_become_events():
     [
         (["I252", "E119", "E1122", "N183", "C189", "C787"], 10, 11),  # the severe form replaces the mild
         (["I500", "I5022", "I110"], 10, 1),  # one condition, three codes
-        (["C7A00", "C4A0", "E089"], 10, 0),  # not in Quan's lists
+        (["C7A00", "C4A0", "E089"], 10, 3),  # only ICD-10-CM has these
+        (["C7B01", "E0922"], 10, 8),
+        (["C4490"], 10, 0),  # skin cancer, which C4A must not take in
         (["042", "07054", "5722", "V4511"], 9, 11),
         (["V4511"], 10, 0),  # a code of the other version
     ],

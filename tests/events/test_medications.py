@@ -38,7 +38,7 @@ def test_only_doses_that_were_given_count():
         1          | 2150-06-01 06:00 | Vancomycin | Restarted
     """
     with patient("mimic", emar=emar) as seen:
-        assert seen.codes(None) == ["medication/antiplatelet", "medication/diuretic", "medication/antibiotic"]
+        assert seen.codes(None, "medication") == [f"medication/{c}" for c in ("antiplatelet", "diuretic", "antibiotic")]
 
 
 def test_starts_and_stops_are_known_from_orders_alone():
@@ -88,5 +88,5 @@ def test_eicu_orders():
     """  # noqa: E501
     with patient("eicu", medication=medication) as seen:
         assert seen.codes(60) == []
-        assert seen.codes(500) == ["medication/diuretic", "action/start/diuretic"]
-        assert seen.codes(501)[2:] == ["action/stop/diuretic"]
+        assert seen.codes(500) == ["drug/furosemide", "medication/diuretic", "action/start/diuretic"]
+        assert seen.codes(501)[3:] == ["action/stop/diuretic"]

@@ -57,6 +57,16 @@ def test_a_waveform_is_scaled_cut_within_its_record_and_rid_of_gaps(tmp_path):
     ]
 
 
+def test_artefacts_are_left_out_before_a_minute_is_summarised(tmp_path):
+    name = "Solar8000/ART_MBP"
+    zeroed = [number(1, second, -5 if second < 20 else 85) for second in range(0, 60, 2)]
+    flushed = number(1, 61, -5), number(1, 63, 300)  # their mean would be plausible
+    assert minutes(tmp_path, track(1, name), *zeroed, *flushed) == [
+        (name, 60, 85, 0, 85, 85),
+        (name, 120, -5, 0, -5, -5),
+    ]
+
+
 def test_a_track_declared_twice_keeps_both_parts(tmp_path):
     packets = track(1, "BT"), number(1, 1, 36), track(2, "BT"), number(2, 2, 37)
     assert minutes(tmp_path, *packets) == [("BT", 60, 36.5, 0.5, 36, 37)]

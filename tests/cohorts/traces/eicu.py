@@ -9,7 +9,7 @@ from itertools import compress
 from tests.cohorts.traces import kdigo
 from tests.cohorts.traces.records import CODES, DAY, HOUR, ORIGIN, Found, Sign, Stay, icu_admission, merged, read
 
-URINE = "(?i)urin|foley|void|urethr|(indwelling|straight) cath|nephrost"
+URINE = "(?i)urin|foley|void|urethr|(indwelling|straight) cath|nephrost|condom|suprapubic"
 NO_VOLUME = "(?i)count|occurr|unmeasured|stool"
 DIALYSIS = r"renal\|dialysis\|(?!insertion|arteriovenous)|hyperkalemia\|dialysis"
 TAKEN_OFF = "Dialysis|Hemodialysis|Hemofiltration"

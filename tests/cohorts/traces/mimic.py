@@ -35,6 +35,7 @@ TABLES = {
             "procedures_icd",
             "microbiologyevents",
             "prescriptions",
+            "poe",
         )
     )
     | {"labevents": set(sepsis.FAILING)},
@@ -46,6 +47,11 @@ TABLES = {
         "chartevents": set(KILOGRAMS).union(*ITEMS.values()),
     },
 }
+
+
+def bound(text):
+    found = re.match(r"(?i)([<>]|less than|greater than) ?(\d+(\.\d+)?)", text)
+    return found and found[2]
 
 
 def is_listed(row, prefixes):
@@ -83,8 +89,9 @@ class Patient:
         )
 
     def results(self, item):
-        rows = (row for row in self.rows["labevents"] if row["itemid"] == item and row["valuenum"])
-        return [(when(row["charttime"]), Fraction(row["valuenum"])) for row in rows]
+        rows = (row for row in self.rows["labevents"] if row["itemid"] == item)
+        read = ((row, row["valuenum"] or bound(row["value"]) or bound(row["comments"])) for row in rows)
+        return [(when(row["charttime"]), Fraction(number)) for row, number in read if number]
 
     def bedside(self, name):
         rows = (row for row in self.rows["procedureevents"] if row["itemid"] in ITEMS[name])

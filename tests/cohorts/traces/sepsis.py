@@ -15,11 +15,13 @@ FAILING = {
 
 
 def antibiotic_courses(patient):
+    withdrawn = {row["discontinue_of_poe_id"]: row["ordertime"] for row in patient.rows["poe"]}
     orders = [
         (re.search("[a-z]+", row["drug"].lower())[0], when(row["starttime"]), when(row["stoptime"]), row["hadm_id"])
         for row in patient.rows["prescriptions"]
         if re.search(ANTIBIOTIC, row["drug"]) and re.match("IV|PO|NG|IM", row["route"])
         if row["starttime"] <= row["stoptime"] and not re.search("(?i)neomycin", row["drug"])
+        if not row["poe_id"] or withdrawn.get(row["poe_id"], "9999") > row["starttime"]
     ]
     deaths = [when(row["deathtime"]).date() for row in patient.rows["admissions"] if row["deathtime"]]
     return [

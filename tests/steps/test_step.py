@@ -170,3 +170,9 @@ def test_inputs_files_and_outputs_count_by_content(tmp_path, caplog, monkeypatch
 def test_a_step_whose_code_has_moved_fails_rather_than_watch_nothing(tmp_path):
     with pytest.raises(ModuleNotFoundError, match=r"periop\.moved"):
         Step("lost", tmp_path / "record.json", ["periop.moved:work"]).once(list)
+
+
+def test_a_file_that_is_no_record_gives_no_made_up_reason(tmp_path, caplog):
+    (tmp_path / "record.json").write_text('{"recipe": "of an older periop"}')
+    assert Step("new", tmp_path / "record.json", []).once(lambda: [tmp_path / "record.json"])
+    assert caplog.messages == []

@@ -19,7 +19,7 @@ from periop.steps.watch import CACHED, Found, watching
 MOST_REASONS = 3
 
 
-class Record(BaseModel):
+class Record(BaseModel, extra="forbid"):
     inputs: dict[str, str] = {}
     roots: list[str] = []  # the step's own code, and what it loaded by name
     given: list[str] = []

@@ -63,6 +63,8 @@ def test_no_command_leaves_patient_rows_where_others_can_read_them(hospital, tmp
 
 
 def test_a_dump_fetched_into_an_open_folder_is_private(tmp_path, monkeypatch):
-    monkeypatch.setattr(fetch, "fetch_set", lambda _, folder, *rest: (folder / "cases.csv").touch() or fetch.Fetched())
+    monkeypatch.setattr(
+        fetch, "fetch_dataset", lambda _, folder, *rest: (folder / "cases.csv").touch() or fetch.DownloadCounts()
+    )
     assert periop("fetch", "vitaldb", tmp_path).code == 0
     assert mode(tmp_path / "cases.csv") == 0o600

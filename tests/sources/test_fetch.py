@@ -109,7 +109,7 @@ def test_the_command_downloads_tables_but_no_recordings(server, tmp_path, capsys
     assert (tmp_path / "my data/clinical_data.csv").read_bytes() == TABLE
     assert not (tmp_path / "my data/vital_files").exists()
     assert (tmp_path / "my data/.gitignore").exists()
-    assert f"periop benchmark --vitaldb '{tmp_path}/my data'" in capsys.readouterr().out
+    assert f"periop benchmark --source 'vitaldb={tmp_path}/my data'" in capsys.readouterr().out
 
 
 def test_a_second_run_fetches_only_what_is_new(server, tmp_path):

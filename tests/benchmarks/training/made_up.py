@@ -51,3 +51,9 @@ def examples(count=300, seed=0):
 
 def thirds(count=300):
     return Roles(*np.array_split(np.arange(count), 3))
+
+
+def dpwm_roles(release):
+    """Training up to 2018, as in DPWM. The small hospital's own split leaves a network too little to learn from."""
+    is_2018 = pl.col("group_period") == "2017-2019"
+    return Roles.of(release.all.samples.select(pl.when(is_2018).then(pl.lit("train")).otherwise("split")).to_series())

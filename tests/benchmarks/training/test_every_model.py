@@ -10,11 +10,12 @@ from polars.testing import assert_frame_equal
 
 import periop
 from periop.benchmarks.training.check import moved_steps
-from periop.benchmarks.training.examples import Examples, Roles, targets_of
+from periop.benchmarks.training.examples import Examples, targets_of
 from periop.benchmarks.training.fit import Method, fit
 from periop.benchmarks.training.fitted import read_model
 from periop.benchmarks.training.zoo import recipe_of, recipes
 from periop.models.scoring import mean_auroc
+from tests.benchmarks.training.made_up import dpwm_roles
 
 SCORES = ["asa", "p_possum", "charlson", "sort"]
 LEARNED = [name for name in recipes() if name not in SCORES]
@@ -31,7 +32,7 @@ def method_of(name, targets):
 def cohort(out):
     release = periop.load("dpwm_mimic", root=out)
     targets = [target for target in targets_of(release) if not target.is_days]
-    return Examples.of(release.all), Roles.of(release.all.samples["split"]), targets
+    return Examples.of(release.all), dpwm_roles(release), targets
 
 
 @pytest.fixture(scope="module")

@@ -6,13 +6,13 @@ import periop
 from periop.benchmarks.explanations.importance import associations, averaged, by_category, importance
 from periop.benchmarks.explanations.patient import explain
 from periop.benchmarks.explanations.phi_k import phi_k
-from periop.benchmarks.training.examples import Examples, Roles, Target
+from periop.benchmarks.training.examples import Examples, Target
 from periop.benchmarks.training.fit import Method, fit
 from periop.benchmarks.training.run import train
 from periop.benchmarks.training.zoo import recipe_of
 from periop.errors import PeriopError
 from periop.releases.layout import scores_folder
-from tests.benchmarks.training.made_up import TARGETS, examples, thirds
+from tests.benchmarks.training.made_up import TARGETS, dpwm_roles, examples, thirds
 from tests.tables import table
 
 
@@ -22,7 +22,7 @@ def release(out):
 
 
 def fitted_on(release, recipe):
-    roles = Roles.of(release.all.samples["split"])
+    roles = dpwm_roles(release)
     return fit(Method(recipe, "quick", [Target(label="any_complication")]), Examples.of(release.all), roles)
 
 

@@ -8,7 +8,7 @@ import pytest
 import periop
 from periop.benchmarks.evaluation.evaluate import evaluate
 from periop.benchmarks.report.chapter import Chapter
-from periop.benchmarks.report.leakage import unlike_fits
+from periop.benchmarks.report.leakage import comparability_warnings
 from periop.benchmarks.training import job as jobs
 from periop.benchmarks.training import task as tasks
 from periop.benchmarks.training.job import Job, Task
@@ -64,11 +64,11 @@ def test_cross_validation_joins_the_test_split_and_an_outdated_design_is_marked(
     run(design="cross_validation")
     both = pl.read_parquet(folder / "predictions/xgboost.parquet")
     assert both.filter(design="holdout").equals(tested) and set(both["design"]) == {"holdout", "cross_validation"}
-    assert unlike_fits(Chapter(release, tmp_path)) == []
+    assert comparability_warnings(Chapter(release, tmp_path)) == []
 
     run(recipe=SMALL.with_settings(rounds=3))
     assert pl.read_parquet(folder / "predictions/xgboost.parquet").height == both.height
-    (warning,) = unlike_fits(Chapter(release, tmp_path))
+    (warning,) = comparability_warnings(Chapter(release, tmp_path))
     assert "pooled cross-validation come from other code or settings" in warning
 
 

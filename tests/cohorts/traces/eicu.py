@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import compress
 
 from tests.cohorts.traces import kdigo
-from tests.cohorts.traces.records import CODES, DAY, HOUR, ORIGIN, Found, Sign, Stay, icu_admission, merged, read
+from tests.cohorts.traces.records import DAY, HOUR, LOOKUPS, ORIGIN, Found, Sign, Stay, icu_admission, merged, read
 
 URINE = "(?i)urin|foley|void|urethr|(indwelling|straight) cath|nephrost"
 NO_VOLUME = "(?i)count|occurr|unmeasured|stool"
@@ -64,12 +64,12 @@ class UnitStay(Stay):
         if outcome == "icu_admission":
             is_icu = (unit == self.row or unit["unitstaytype"] != "stepdown/other" for unit in self.units)
             return icu_admission(merged(compress(self.spans, is_icu)), window.opens)
-        lists = CODES[outcome]
+        [acute], lasting = LOOKUPS["acute_patterns"][outcome], LOOKUPS["chronic_patterns"].get(outcome, [])
         firm = ((time, text) for time, text in self.problems if "suspected" not in text.split("|"))
-        signs = [Sign(time) for time, text in firm if re.search(lists["eicu"], text)]
+        signs = [Sign(time) for time, text in firm if re.search(acute, text)]
         notes = [text for _, text in self.problems]
         notes += [row["pasthistorypath"] for _, row in self.timed("pastHistory", "pasthistoryoffset")]
-        chronic = "eicu_chronic" in lists and any(re.search(lists["eicu_chronic"], text) for text in notes)
+        chronic = any(re.search(pattern, text) for pattern in lasting for text in notes)
         if outcome == "aki":
             seen = any(window.counts(sign.time) for sign in self.creatinines)
             chronic |= any(re.search("dialysis.*for chronic renal", text) for _, text in self.treatments)

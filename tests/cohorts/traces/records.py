@@ -12,9 +12,14 @@ import yaml
 
 SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), timedelta(days=1)
 ORIGIN = datetime(2100, 1, 1)
-LISTS = Path(__file__).parents[3] / "cohorts" / "outcomes"
-CODES = yaml.safe_load((LISTS / "codes.yaml").read_text())
-ITEMS = {name: set(map(str, ids)) for name, ids in yaml.safe_load((LISTS / "items.yaml").read_text()).items()}
+ROOT = Path(__file__).parents[3]
+CODES = yaml.safe_load((ROOT / "cohorts/outcomes/codes.yaml").read_text())
+LOOKUPS = {
+    name: lookup["rows"]
+    for source in ("mimic", "eicu")
+    for name, lookup in yaml.safe_load((ROOT / "sources" / source / "lookups.yaml").read_text()).items()
+}
+ITEMS = {name: set(map(str, ids)) for name, ids in LOOKUPS["label_items"].items()}
 
 
 def read(file, key, keep=lambda row: True):

@@ -108,6 +108,20 @@ def test_a_filter_on_later_facts_outside_the_criteria_is_found_too(prove, clause
 
 
 @pytest.mark.parametrize(
+    ("time", "result"),
+    [
+        ("admitted_at", "passed"),
+        ("operated_at + INTERVAL 6 HOURS", "passed"),
+        ("operated_at - INTERVAL 1 DAY", "failed"),
+    ],
+)
+def test_patients_chosen_by_a_later_code_need_a_time_that_vouches_for_itself(prove, time, result):
+    query = f"{at_time(time)} WHERE encounter_id IN (SELECT hadm_id FROM diagnoses_icd)"
+    checks, known = prove(query, declared=["demographics"])
+    assert (checks["prediction_time"].result, known) == (result, {"Rows of the SQL file": False})
+
+
+@pytest.mark.parametrize(
     ("time", "fault"),
     [("min", "whose operation is another"), ("max", "would have been earlier")],
 )

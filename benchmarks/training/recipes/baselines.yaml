@@ -1,4 +1,4 @@
-# DPWM's static baselines. The fields are those of benchmarks/recipe.py.
+# DPWM's static baselines. The fields are those of ../recipe.py.
 asa: &score
   families: [dpwm]
   encoder: {path: &table "periop.features.table_encoder:TableEncoder", settings: {feature_set: asa}}

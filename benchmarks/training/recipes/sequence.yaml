@@ -1,5 +1,5 @@
 # DPWM and its seven sequence baselines: the same inputs and the same search.
-# The fields are those of benchmarks/recipe.py.
+# The fields are those of ../recipe.py.
 lstm:
   <<: &shared
     families: [dpwm]

@@ -25,6 +25,8 @@ def method_of(name, targets):
     recipe = recipe_of(name)
     if name == "ensemble":  # its spline basis of every feature is slow to fit
         recipe = recipe.model_copy(update={"encoder": recipe.encoder.with_settings(feature_set="pop")})
+    if name == "tft":  # on so few samples, the quick profile's 50 steps leave it near chance with some seeds
+        recipe = recipe.with_settings(batch_size=16)
     return Method(recipe, "quick", targets)
 
 

@@ -53,6 +53,22 @@ DPWM = {
     "expired flag with no time": ("mortality", 1, [admission(hospital_expire_flag=1)]),
     "dies in hospital on day 40": ("mortality", 0, [death_in_hospital(40)]),
     "admitted and dead in a day, timed 00:00": ("mortality", 1, [admission(0, 0, deathtime=at(0))]),
+    "lactate above the assay's range": (
+        "sepsis",
+        1,
+        [culture(5), antibiotic(5, 10), ("labevents", {"itemid": 50813, "charttime": at(5, 12), "comments": ">20."})],
+    ),
+    "an antibiotic withdrawn before its start": (
+        "sepsis",
+        0,
+        [
+            culture(5),
+            antibiotic(5, 10, poe_id="a"),
+            ("poe", {"discontinue_of_poe_id": "a", "ordertime": at(5, 9)}),
+            lactate(5),
+        ],
+    ),
+    "candidal sepsis": ("sepsis", 1, [diagnosis("B377")]),
     "secondary code": ("vte", 1, [diagnosis("I2699")]),
     "primary code": ("vte", None, [diagnosis("I2699", seq_num=1)]),
     "septic embolism": ("vte", 0, [diagnosis("I2690")]),
@@ -187,6 +203,7 @@ DPWM = {
     "a death leaves the stay unknown": ("los_days", None, [death_in_hospital(3)]),
 }
 POP = {
+    "delirium from an opioid": ("delirium", 1, [diagnosis("F11921")]),
     "home the same day, so it could only be 0": ("delirium", None, [admission(0, 0)]),
     "new fibrillation": ("arrhythmia", 1, [diagnosis("I4891")]),
     "chronic fibrillation": ("arrhythmia", None, [diagnosis("I482")]),

@@ -75,7 +75,7 @@ cancer:
   risk: 2
   replaced_by: metastasis
   icd9: 140-172 1740-1958 200-208 2090-2093 2386
-  icd10: C00-C26 C30-C34 C37-C41 C43 C45-C58 C60-C76 C81-C86 C88 C90-C97 C4A C7A
+  icd10: C00-C26 C30-C34 C37-C41 C43 C4A C45-C58 C60-C76 C7A C81-C86 C88 C90-C97
 metastasis:
   charlson: 6
   risk: 2

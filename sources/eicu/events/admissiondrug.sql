@@ -1,7 +1,8 @@
 -- Grain: one event per home medication, with its dose, and one per class of its drug.
 -- Available: at the later of the note's time and its entry. It is not among the declared exceptions.
 CREATE OR REPLACE VIEW home_medications AS
-SELECT *, coalesce(drugname, 'hicl' || drughiclseqno) AS drug, concat('hicl', drughiclseqno) AS route FROM admissiondrug;
+SELECT *, coalesce(drugname, 'hicl' || drughiclseqno) AS drug, concat('hicl', drughiclseqno) AS route
+FROM admissiondrug;
 
 CREATE OR REPLACE TABLE home_drugs AS
 WITH names AS (SELECT DISTINCT drug, route FROM home_medications)

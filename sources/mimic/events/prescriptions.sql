@@ -20,7 +20,8 @@ WITH orders AS MATERIALIZED (
 SELECT
     subject_id AS timeline_id, orders.hadm_id AS encounter_id, poe_id, coalesce(starttime, ordertime) AS time,
     known_at(time, ordertime, order_delay()) AS available_at,
-    dose(is_drug, amount, dose_unit) AS value, dosed_code(drugs.code, value, dose_unit) AS code, class, transaction_type,
+    dose(is_drug, amount, dose_unit) AS value, dosed_code(drugs.code, value, dose_unit) AS code,
+    class, transaction_type,
     CASE WHEN withdrawn_at <= starttime THEN 'withdrawn before its start' END AS fault
 FROM orders
 LEFT JOIN (FROM poe WHERE subject_id IN (FROM timelines)) USING (subject_id, poe_id)

@@ -1,5 +1,6 @@
 # make benchmark                                  everything, on the synthetic hospital
 # make benchmark MIMIC=DIR EICU=DIR VITALDB=DIR   the cohorts of the dumps that you name
+# make benchmark SOURCE="NAME=DIR NAME=DIR"       the same for any source
 # Also: OUT=DIR, PROTOCOL=paper, PROFILE=paper, MODELS=a,b, COHORTS="a b", EXTRA=gpu.
 PYTHON ?= python3
 EXTRA ?= cpu
@@ -11,7 +12,9 @@ INSTALLED := .venv/.installed-$(EXTRA)
 # The shell reads each value from the environment, so a path may hold spaces and quotes.
 export MIMIC EICU VITALDB OUT PROTOCOL PROFILE MODELS
 option = $(if $($(2)),--$(1) "$$$(2)")
-OPTIONS = $(call option,mimic,MIMIC) $(call option,eicu,EICU) $(call option,vitaldb,VITALDB) $(call option,out,OUT) \
+# Several sources are parted at each space that comes before NAME=.
+SOURCES = $(if $(SOURCE),$(shell printf '%s' '$(subst ','\'',$(SOURCE))' | sed -E "s/'/'\\\\''/g; s/ +([a-z0-9_]+=)/' --source '\1/g; s/.*/--source '&'/"))
+OPTIONS = $(SOURCES) $(call option,mimic,MIMIC) $(call option,eicu,EICU) $(call option,vitaldb,VITALDB) $(call option,out,OUT) \
 	$(call option,protocol,PROTOCOL)
 
 .PHONY: benchmark test lint ui install

@@ -1,6 +1,5 @@
 """What `dagster dev` loads. `periop ui` passes its options in PERIOP_SETTINGS, as the Launchpad's defaults."""
 
-import json
 import os
 from pathlib import Path
 
@@ -8,12 +7,13 @@ import dagster as dg
 
 from periop.pipelines.assets.graph import benchmark_assets
 from periop.pipelines.assets.wiring import key
-from periop.pipelines.settings import Settings
+from periop.pipelines.run import Run
+from periop.pipelines.settings import as_resource
 from periop.private import close_to_others
 
 
-def definitions(settings: Settings) -> dg.Definitions:
-    specs = list(settings.run().specs.values())
+def definitions(run: Run) -> dg.Definitions:
+    specs = list(run.specs.values())
     assets = benchmark_assets(specs, every_experiment=True)
     keys = {asset_key for asset in assets for asset_key in asset.keys}
     jobs = [
@@ -27,10 +27,10 @@ def definitions(settings: Settings) -> dg.Definitions:
         if key(spec.name, step) in keys
     ]
     # One process: every step already uses all the cores, and two at once would double the memory.
-    return dg.Definitions(assets, jobs=jobs, resources={"settings": settings}, executor=dg.in_process_executor)
+    return dg.Definitions(assets, jobs=jobs, resources={"settings": as_resource(run)}, executor=dg.in_process_executor)
 
 
 if (home := Path(os.environ.get("DAGSTER_HOME", ""))).name == ".dagster" and home.is_dir():
     close_to_others(home)  # a clone's run history, where an error may quote a patient's row
 
-defs = definitions(Settings(**json.loads(os.environ.get("PERIOP_SETTINGS", "{}"))))
+defs = definitions(Run.model_validate_json(os.environ.get("PERIOP_SETTINGS", "{}")))

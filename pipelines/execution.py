@@ -10,7 +10,8 @@ from rich.status import Status
 from periop.errors import PeriopError
 from periop.pipelines.commands.console import progress
 from periop.pipelines.instance import QUIET
-from periop.pipelines.settings import Settings
+from periop.pipelines.run import Run
+from periop.pipelines.settings import as_resource
 
 
 class StepProgress(logging.Handler):
@@ -36,12 +37,12 @@ class StepProgress(logging.Handler):
                 progress.print(f"{self.done}/{self.assets} {name} {self.seconds[name]:.1f} s", style="dim")
 
 
-def materialise(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> None:
+def materialise(assets: Sequence[dg.AssetsDefinition], run: Run) -> None:
     """Run the assets in this process. What does not depend on a failed step still runs; then the failure is raised."""
     # It warns of each check that does not apply to a cohort.
     logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
     with progress.status("Starting") as status, dg.DagsterInstance.ephemeral(settings=QUIET) as instance:
-        job = job_of(assets, settings, [StepProgress(status, len(assets))], dg.in_process_executor)
+        job = job_of(assets, run, [StepProgress(status, len(assets))], dg.in_process_executor)
         result = job.execute_in_process({"loggers": {"steps": {}}}, instance=instance, raise_on_error=False)
     raise_failures(result.get_step_failure_events())
     if not result.success:
@@ -50,7 +51,7 @@ def materialise(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> No
 
 def job_of(
     assets: Sequence[dg.AssetsDefinition],
-    settings: Settings,
+    run: Run,
     handlers: list[logging.Handler],
     executor: dg.ExecutorDefinition,
 ) -> dg.JobDefinition:
@@ -63,7 +64,7 @@ def job_of(
         return logger
 
     job = dg.define_asset_job("periop", executor_def=executor)
-    definitions = dg.Definitions(assets, jobs=[job], resources={"settings": settings}, loggers={"steps": steps})
+    definitions = dg.Definitions(assets, jobs=[job], resources={"settings": as_resource(run)}, loggers={"steps": steps})
     return definitions.resolve_job_def("periop")
 
 

@@ -1,15 +1,19 @@
-"""What a user asked for: which dumps, under which protocol, into which folder."""
+"""What a user asked for: the one set of options behind the command line, the Launchpad and Python."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.files import private_folder, written_aside
+from periop.pipelines.shortcuts import SHORTCUTS, how_to_name
 from periop.releases.build import Build
 from periop.releases.layout import staging_folder, synthetic_folder
+from periop.sources.descriptor import describe, source_folders
 from periop.sources.readers.dump import find_dump
 from periop.sources.staging import Staged, stage
 from periop.steps.step import Step
@@ -17,26 +21,50 @@ from periop.steps.step import Step
 DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are tested on the second
 
 
-@dataclass(frozen=True)
-class Run:
-    """It remembers what it has staged, so a later run needs a new one."""
+class Run(BaseModel):
+    """Where the data is, and how to build and train. With no dump named, the synthetic hospital is used."""
 
-    mimic: Path | None = None
-    eicu: Path | None = None
-    vitaldb: Path | None = None
-    out: Path = Path("out")
-    protocol: str = "strict"
-    cohorts: Path | None = None
-    _staged: dict[tuple[str, bool], Staged] = field(default_factory=dict, init=False, compare=False, repr=False)
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    sources: dict[str, Path] = Field(default={}, description="The folder of any source's dump, by the source's name.")
+    out: Path = Field(default=Path("out"), description="The output folder.")
+    protocol: Literal["strict", "paper"] = Field(default="strict", description="paper has each paper's leaks.")
+    cohorts: Path | None = Field(default=None, description="Your own cohorts, as given to `periop ui --cohorts`.")
+    profile: Literal["quick", "paper"] = Field(default="quick", description="paper has the papers' sizes, and is slow.")
+    device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to train.")
+    design: Literal["auto", "cross_validation"] = Field(default="auto", description="How models are scored.")
+    trials: int | None = Field(default=None, description="Tuning trials for each model. By default, the profile's.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_shortcuts(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """`sources` may also be a list of names and folders."""
+        named = given.get("sources") or {}
+        pairs = [*(named.items() if isinstance(named, dict) else named)]
+        sources: dict[str, Any] = {}
+        for name, folder in pairs + [(name, given[name]) for name in SHORTCUTS if given.get(name)]:
+            if sources.setdefault(name, folder) != folder:
+                raise PeriopError(f"The {name} dump is named twice, as {sources[name]} and {folder}. Name one.")
+        return {name: value for name, value in given.items() if name not in SHORTCUTS} | {"sources": sources}
+
+    def relative_to(self, start: Path) -> Self:
+        """With every folder absolute, for a process that runs elsewhere."""
+
+        def absolute(folder: Path) -> Path:
+            return (start / folder.expanduser()).resolve()
+
+        folders = {"out": absolute(self.out), "cohorts": self.cohorts and absolute(self.cohorts)}
+        sources = {name: absolute(folder) for name, folder in self.sources.items()}
+        return self.model_validate(dict(self.model_dump(), **folders, sources=sources))
 
     @cached_property
     def dumps(self) -> dict[str, Path]:
-        """The folders named, or else those of the synthetic hospital."""
-        named: dict[str, Path | None] = {"mimic": self.mimic, "eicu": self.eicu, "vitaldb": self.vitaldb}
-        dumps = {source: folder for source, folder in named.items() if folder}
-        if not dumps:
+        """The folders named, or else those that the synthetic hospital has."""
+        if not (dumps := self.sources):
             hospital = self._synthetic_hospital()
-            return {source: hospital / source for source in named}
+            return {source: hospital / source for source in source_folders() if (hospital / source).is_dir()}
+        for source in dumps:
+            describe(source)  # refuses a name that is no source
         synthetic = [str(folder) for source, folder in dumps.items() if find_dump(source, folder).synthetic]
         if 0 < len(synthetic) < len(dumps):
             raise PeriopError(f"{synthetic[0]} is synthetic and another dump is real. Give each kind its own run.")
@@ -59,13 +87,16 @@ class Run:
             folder = self.dumps.get(spec.source)
             return bool(folder and (not spec.needs_recordings or find_dump(spec.source, folder).recordings))
 
-        return [name for name, spec in self.specs.items() if has_input(spec)]
+        if names := [name for name, spec in self.specs.items() if has_input(spec)]:
+            return names
+        raise PeriopError(f"No cohort is made from {' or '.join(self.dumps)}. Add your own with --cohorts DIR.")
 
     def dump(self, source: str) -> Path:
         if source not in self.dumps:
+            named = f"only {' and '.join(self.sources)} is named" if self.sources else "the synthetic hospital has none"
             raise PeriopError(
-                f"This needs a {source} dump, and only {' and '.join(self.dumps)} is named. Name its folder "
-                f"(--{source} DIR, or `{source}` in the Launchpad), or leave its cohorts out."
+                f"This needs a {source} dump, and {named}. Name its folder ({how_to_name(source)}), or leave its "
+                "cohorts out."
             )
         return self.dumps[source]
 
@@ -80,6 +111,11 @@ class Run:
     def build(self, name: str) -> Build:
         spec = self.spec(name)
         return Build(spec, self.staged(spec), self.out)
+
+    @cached_property
+    def _staged(self) -> dict[tuple[str, bool], Staged]:
+        """A dump is looked at once, so a later run needs a new `Run`."""
+        return {}
 
     def _synthetic_hospital(self) -> Path:
         folder = private_folder(synthetic_folder(self.out)) / "hospital"

@@ -1,49 +1,33 @@
-"""The run's settings as a Dagster resource: what a user edits in the Launchpad."""
+"""A `Run` as a Dagster resource: what a user edits in the Launchpad."""
 
 import os
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, get_args, get_origin
 
 import dagster as dg
-from pydantic import Field, PrivateAttr
 
 from periop.pipelines.run import Run
+from periop.pipelines.shortcuts import SHORTCUTS
+
+Settings = dg.ResourceParam[Run]  # an asset's parameter `settings`
 
 
-class Settings(dg.ConfigurableResource):
-    """Where the data is, and how to build and train. With no dump named, the synthetic hospital is used."""
+def as_resource(defaults: Run) -> dg.ResourceDefinition:
+    """Dagster makes a new `Run` for each of its runs, which looks at the dumps again."""
+    values = defaults.relative_to(Path.cwd()).model_dump(mode="json")
+    schema = {
+        name: dg.Field(dg.StringSource, values["sources"].pop(name, ""), description=f"Folder of the {title} dump.")
+        for name, title in SHORTCUTS.items()
+    }
+    for name, field in Run.model_fields.items():
+        kind: Any = {"sources": dg.Map(str, dg.StringSource), "trials": dg.Noneable(int)}.get(name, dg.StringSource)
+        if get_origin(field.annotation) is Literal:
+            kind = dg.Enum(name, [dg.EnumValue(choice) for choice in get_args(field.annotation)])
+        default = values[name] or "" if kind is dg.StringSource else values[name]
+        schema[name] = dg.Field(kind, default, description=field.description)
 
-    mimic: str = Field("", description="Folder of the MIMIC-IV dump.")
-    eicu: str = Field("", description="Folder of the eICU dump.")
-    vitaldb: str = Field("", description="Folder of the VitalDB dump.")
-    out: str = Field("out", description="The output folder.")
-    protocol: Literal["strict", "paper"] = Field("strict", description="paper follows each paper, leaks included.")
-    profile: Literal["quick", "paper"] = Field("quick", description="paper uses the papers' sizes and takes hours.")
-    device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where to train.")
-    design: Literal["auto", "cross_validation"] = Field("auto", description="How models are scored.")
-    trials: int | None = Field(None, description="Tuning trials for each model. By default, the profile's.")
-    cohorts: str = Field("", description="Folder of your own cohorts, as given to `periop ui --cohorts`.")
-    _running: Run | None = PrivateAttr(None)
+    def launched(context: dg.InitResourceContext) -> Run:
+        run = Run(**{name: value for name, value in context.resource_config.items() if value != ""})
+        return run.relative_to(Path(os.environ.get("PERIOP_START_FOLDER", "")))  # `periop ui` runs in another folder
 
-    @classmethod
-    def of(cls, run: Run, **training: Any) -> Self:
-        folders = {name: getattr(run, name) for name in ("mimic", "eicu", "vitaldb", "out", "cohorts")}
-        named: dict[str, Any] = {name: str(folder.resolve()) for name, folder in folders.items() if folder}
-        named["protocol"] = run.protocol
-        return cls(**named, **training)
-
-    def setup_for_execution(self, context: dg.InitResourceContext) -> None:
-        """Dagster calls this for each run, on a copy of the settings."""
-        self._running = self._new_run()
-
-    def run(self) -> Run:
-        return self._running or self._new_run()
-
-    def _new_run(self) -> Run:
-        start = Path(os.environ.get("PERIOP_START_FOLDER", ""))  # `periop ui` runs Dagster in another folder
-
-        def folder(text: str) -> Path | None:
-            return start / Path(text).expanduser() if text else None
-
-        dumps = folder(self.mimic), folder(self.eicu), folder(self.vitaldb)
-        return Run(*dumps, folder(self.out) or start, self.protocol, folder(self.cohorts))
+    return dg.ResourceDefinition(launched, schema, description=Run.__doc__)

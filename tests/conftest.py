@@ -68,7 +68,7 @@ def out(shared, hospital):
 
     folder = shared / "out"
     with lock(folder):
-        for spec in load_specs().values():
+        for spec in (spec for spec in load_specs().values() if (hospital / spec.source).is_dir()):
             staged = stage(spec.source, hospital / spec.source, folder / "staged", recordings=spec.needs_recordings)
             build_release(spec, staged, folder)
     return folder

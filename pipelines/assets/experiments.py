@@ -22,24 +22,23 @@ def leak_cost(settings: Settings, cohort: str) -> list[Path]:
     """What each leak and each declared exception adds to XGBoost's AUROC and AUPRC."""
     from periop.benchmarks.leak_cost.measure import measure_leak_cost
 
-    run = settings.run()
-    strict = run.specs[cohort]
-    return [measure_leak_cost(strict, run.staged(strict), run.out, settings.profile)]
+    strict = settings.specs[cohort]
+    return [measure_leak_cost(strict, settings.staged(strict), settings.out, settings.profile)]
 
 
 def label_sensitivity(settings: Settings, cohort: str) -> list[Path]:
     """Each label's prevalence, and the leading models' AUROC, under its other defensible readings."""
     from periop.benchmarks.label_sensitivity.measure import measure_label_sensitivity
 
-    run, release = settings.run(), checked_release(settings, cohort)
-    return [measure_label_sensitivity(release, run.staged(release.manifest.spec), run.out)]
+    release = checked_release(settings, cohort)
+    return [measure_label_sensitivity(release, settings.staged(release.manifest.spec), settings.out)]
 
 
 def failures(settings: Settings, cohort: str) -> list[Path]:
     """DPWM's agreement with the outcomes (kappa), and why it disagrees."""
     from periop.benchmarks.whatif.failures import write_failures
 
-    return write_failures(checked_release(settings, cohort), settings.run().out)
+    return write_failures(checked_release(settings, cohort), settings.out)
 
 
 def concordance(settings: Settings, cohort: str) -> list[Path]:
@@ -47,7 +46,7 @@ def concordance(settings: Settings, cohort: str) -> list[Path]:
     from periop.benchmarks.whatif.concordance import write_concordance
 
     release, external = checked_release(settings, cohort), transfer_release(settings, cohort)
-    return write_concordance(release, settings.profile, settings.device, settings.run().out, external)
+    return write_concordance(release, settings.profile, settings.device, settings.out, external)
 
 
 def ablations(settings: Settings, cohort: str) -> list[Path]:
@@ -55,7 +54,7 @@ def ablations(settings: Settings, cohort: str) -> list[Path]:
     from periop.benchmarks.whatif.ablations import write_ablations
 
     release, external = checked_release(settings, cohort), transfer_release(settings, cohort)
-    return write_ablations(release, settings.profile, settings.device, settings.run().out, external)
+    return write_ablations(release, settings.profile, settings.device, settings.out, external)
 
 
 def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[dg.AssetsDefinition]:
@@ -75,7 +74,7 @@ def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[
 
 def _once(experiment: Experiment, settings: Settings, cohort: str) -> list[Path]:
     """An experiment on the trained world model, unless it was done with these very fits."""
-    folder = scores_folder(settings.run().out, checked_release(settings, cohort))
+    folder = scores_folder(settings.out, checked_release(settings, cohort))
     external = transfer_release(settings, cohort)
     fits = folder.glob(f"models/dpwm/{settings.profile}/[!.]*/*")
     files = [*folder.glob("predictions/dpwm.parquet"), *sorted(file for file in fits if file.stem in SAVED)]

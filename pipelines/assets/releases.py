@@ -40,7 +40,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
     @step(key=key(name, "cohort"), deps=[staged_key(spec.source, spec.needs_recordings)], description=spec.description)
     def cohort(settings: Settings) -> dg.MaterializeResult:
         with plain_failures():
-            build = settings.run().build(name)
+            build = settings.build(name)
             summary = build.cohort()
         left = summary.attrition[-1]
         attrition = dg.MetadataValue.md(attrition_table(summary.attrition))
@@ -49,7 +49,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
     @step(key=key(name, "events"), deps=[cohort], description="Each sample's events that were known in time.")
     def events(settings: Settings) -> dg.MaterializeResult:
         with plain_failures():
-            build = settings.run().build(name)
+            build = settings.build(name)
             rows, findings = build.events()
         quality = table(["Table", "Problem", "Code", "Kept", "Rows"], [dict(each).values() for each in findings])
         return _result(build, "events", rows, data_quality=dg.MetadataValue.md(quality))
@@ -57,7 +57,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
     @step(key=key(name, "features"), deps=[events], description="One row per sample, from its visible events alone.")
     def features(settings: Settings) -> dg.MaterializeResult:
         with plain_failures():
-            build = settings.run().build(name)
+            build = settings.build(name)
             columns = build.features()
         return _result(build, "features", build.cohort().attrition[-1].samples, features=columns)
 
@@ -82,7 +82,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             return check_results([each for each in results if each.name in names], build.spec.expected_failures)
 
         with plain_failures():
-            build = settings.run().build(name)
+            build = settings.build(name)
             try:
                 manifest = build.publish()
             except CheckFailed as blocked:

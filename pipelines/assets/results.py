@@ -23,7 +23,7 @@ def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:
         from periop.benchmarks.report.plots import main_plots
         from periop.pipelines.leaderboard import leaderboard
 
-        out = settings.run().out
+        out = settings.out
         with plain_failures():
             release = checked_release(settings, spec.name)
             scored = evaluate(release, out)
@@ -46,7 +46,7 @@ def report_asset(after: list[dg.AssetKey]) -> dg.AssetsDefinition:
         from periop.benchmarks.report.write import write_report
 
         with plain_failures():
-            file = write_report(settings.run().out)
+            file = write_report(settings.out)
         return dg.MaterializeResult(metadata={"report": dg.MetadataValue.path(file.resolve())})
 
     return report

@@ -30,7 +30,7 @@ def _staged_asset(source: str, recordings: bool) -> dg.AssetsDefinition:
     )
     def staged(settings: Settings) -> dg.MaterializeResult:
         with plain_failures():
-            staged = settings.run().stage(source, recordings)
+            staged = settings.stage(source, recordings)
         metadata = {
             "data": "synthetic" if staged.synthetic else "real",
             "dagster/row_count": sum(staged.rows.values()),

@@ -92,5 +92,5 @@ def _job(settings: Settings, spec: CohortSpec, model: str) -> Job:
         release, external = checked_release(settings, DEVELOPMENT), checked_release(settings, spec.name)
     else:  # both cohorts' assets write MIMIC-IV's predictions, so this one must keep those of the transfer
         release, external = checked_release(settings, spec.name), transfer_release(settings, spec.name)
-    out = settings.run().out
+    out = settings.out
     return Job(release, model, settings.profile, settings.device, out, external, settings.design, settings.trials)

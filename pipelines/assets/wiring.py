@@ -51,7 +51,7 @@ def check_results(results: Sequence[CheckResult], expected: Sequence[str] = ()) 
 
 def checked_release(settings: Settings, cohort: str) -> Release:
     """The only way from a release to what follows it. Dagster's checks block within one run; this blocks in any."""
-    folder = settings.run().build(cohort).published()
+    folder = settings.build(cohort).published()
     if not folder:
         raise PeriopError(
             f"No release of {cohort} has passed its checks with this data, spec and protocol, or it was changed since. "
@@ -62,6 +62,9 @@ def checked_release(settings: Settings, cohort: str) -> Release:
 
 def transfer_release(settings: Settings, cohort: str) -> Release | None:
     """The external test of this cohort's models, if it has one and that has been built."""
-    run = settings.run()
-    folder = cohort == DEVELOPMENT and "eicu" in run.dumps and run.build(EXTERNAL).published()
+    folder = (
+        cohort == DEVELOPMENT
+        and settings.spec(EXTERNAL).source in settings.dumps
+        and settings.build(EXTERNAL).published()
+    )
     return open_release(folder) if folder else None

@@ -1,10 +1,10 @@
 """Materialising the benchmark's assets on the workers."""
 
-import json
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Event
 from typing import Any
 
@@ -21,19 +21,19 @@ from periop.pipelines.cluster.broker import broker_url
 from periop.pipelines.commands.console import progress
 from periop.pipelines.execution import job_of, raise_failures
 from periop.pipelines.instance import dagster_home
-from periop.pipelines.settings import Settings
+from periop.pipelines.run import Run
 
 ATTEMPTS = 3
 SECONDS_TO_ANSWER = 15  # a worker that is silent for longer is taken for dead
 
 
-def materialise_on_workers(settings: Settings, cohorts: list[str], models: list[str]) -> None:
+def materialise_on_workers(run: Run, cohorts: list[str], models: list[str]) -> None:
     """If a worker is lost, the run starts again, and skips all that was finished."""
     warnings.simplefilter("ignore", DuplicateTaskNameWarning)  # Dagster registers its task anew for each step
-    out = settings.run().out
+    out = run.out
     url = broker_url(out)
     app = Celery(broker=url, backend=url)
-    arguments: Any = (settings.model_dump_json(), cohorts, models)
+    arguments: Any = (run.relative_to(Path.cwd()).model_dump_json(), cohorts, models)
     job = dg.build_reconstructable_job(__name__, "celery_job", reconstructable_args=arguments)
     with dg.DagsterInstance.from_config(str(dagster_home(out))) as instance, progress.status("Starting") as status:
         for _ in range(ATTEMPTS):
@@ -48,13 +48,12 @@ def materialise_on_workers(settings: Settings, cohorts: list[str], models: list[
     raise PeriopError(f"Workers were lost {ATTEMPTS} times, perhaps for want of memory. See {dagster_home(out)}/*.log.")
 
 
-def celery_job(settings_json: str, cohorts: list[str], models: list[str]) -> dg.JobDefinition:
+def celery_job(run_json: str, cohorts: list[str], models: list[str]) -> dg.JobDefinition:
     """The job, as each worker rebuilds it."""
-    settings = Settings(**json.loads(settings_json))
-    run = settings.run()
+    run = Run.model_validate_json(run_json)
     url = broker_url(run.out)
     assets = benchmark_assets([run.spec(name) for name in cohorts], models)
-    return job_of(assets, settings, [], celery_executor.configured({"broker": url, "backend": url}))
+    return job_of(assets, run, [], celery_executor.configured({"broker": url, "backend": url}))
 
 
 def _require_workers(app: Celery) -> None:

@@ -1,23 +1,24 @@
+from __future__ import annotations
+
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, Vitaldb
+from periop.pipelines.commands.options import takes_run
+
+if TYPE_CHECKING:
+    from periop.pipelines.run import Run
 
 LEAK_FOUND = 3  # 1 is any other error, and 2 a mistake in the command line
 
 
+@takes_run()
 def audit(
+    run: Run,
     code: Annotated[str, typer.Argument(metavar="CODE", help="FILE.sql, or FILE.py:FUNCTION.")],
     cohort: Annotated[str, typer.Argument(metavar="COHORT", help="Whose samples and prediction times to use.")],
-    mimic: Mimic = None,
-    eicu: Eicu = None,
-    vitaldb: Vitaldb = None,
-    out: Out = Path("out"),
-    cohorts: Cohorts = None,
 ) -> None:
     """Test that your feature code reads no future, no other patient and no patient file. Exits with 3 if it does.
 
@@ -27,13 +28,11 @@ def audit(
     """
     from periop.files import private_folder
     from periop.leakage import audit as auditing
-    from periop.pipelines.run import Run
     from periop.releases.layout import work_folder
 
-    run = Run(mimic=mimic, eicu=eicu, vitaldb=vitaldb, out=out, cohorts=cohorts)
     spec = run.spec(cohort)
     staged = run.staged(spec)
-    proof = auditing.audit(code, spec, staged, scratch=private_folder(work_folder(out)))
+    proof = auditing.audit(code, spec, staged, scratch=private_folder(work_folder(run.out)))
     where = f"{cohort} (synthetic data)" if staged.synthetic else cohort
     if proof.passed:
         console.print(f"No leak found in {code} on {where}.")

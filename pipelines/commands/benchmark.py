@@ -1,31 +1,21 @@
-from pathlib import Path
-from typing import Annotated, Literal
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from periop.pipelines.commands.build import plan, show_releases
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import (
-    CohortNames,
-    Cohorts,
-    Device,
-    Eicu,
-    Mimic,
-    Out,
-    ProfileOption,
-    ProtocolOption,
-    Vitaldb,
-)
+from periop.pipelines.commands.options import CohortNames, takes_run
+
+if TYPE_CHECKING:
+    from periop.pipelines.run import Run
 
 
+@takes_run("protocol", "profile", "device", "design", "trials")
 def benchmark(
+    run: Run,
     names: CohortNames = None,
-    mimic: Mimic = None,
-    eicu: Eicu = None,
-    vitaldb: Vitaldb = None,
-    out: Out = Path("out"),
-    protocol: ProtocolOption = "strict",
-    cohorts: Cohorts = None,
     models: Annotated[
         str | None,
         typer.Option(
@@ -33,15 +23,6 @@ def benchmark(
             help="Train only these, and run no further experiment.",
             show_default="those of each cohort's paper",
         ),
-    ] = None,
-    profile: ProfileOption = "quick",
-    device: Device = "auto",
-    design: Annotated[
-        Literal["auto", "cross_validation"],
-        typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
-    ] = "auto",
-    trials: Annotated[
-        int | None, typer.Option(min=1, help="Tuning trials for each model.", show_default="the profile's")
     ] = None,
     distributed: Annotated[bool, typer.Option("--distributed", help="Run on `periop workers`.")] = False,
 ) -> None:
@@ -55,41 +36,40 @@ def benchmark(
     from periop.pipelines.cluster.broker import broker_url, require_celery
     from periop.pipelines.execution import materialise
     from periop.pipelines.leaderboard import leaderboard
-    from periop.pipelines.run import DEVELOPMENT, EXTERNAL, Run
-    from periop.pipelines.settings import Settings
+    from periop.pipelines.run import DEVELOPMENT, EXTERNAL
     from periop.releases.layout import scores_folder
     from periop.releases.release import open_release
 
     if distributed:
         require_celery()
-        broker_url(out)
+        broker_url(run.out)
     chosen = list(dict.fromkeys(name.strip().lower() for name in (models or "").split(",") if name.strip()))
     for name in chosen:
         recipe_of(name)
     if names and EXTERNAL in names:
         names = [DEVELOPMENT, *names]  # whose models it tests
-    run = Run(mimic, eicu, vitaldb, out, protocol, cohorts)
     builds = plan(run, names)
     unchanged = [each for each in builds if each.published()]
-    settings = Settings.of(run, profile=profile, device=device, design=design, trials=trials)
     if distributed:
         from periop.pipelines.cluster.execution import materialise_on_workers
 
-        materialise_on_workers(settings, [each.spec.name for each in builds], chosen)
+        materialise_on_workers(run, [each.spec.name for each in builds], chosen)
     else:
-        materialise(benchmark_assets([each.spec for each in builds], chosen), settings)
+        materialise(benchmark_assets([each.spec for each in builds], chosen), run)
 
     written = []
     for release in (open_release(each.release_folder()) for each in builds):
         if release.manifest.spec.role == "descriptive":
             continue
-        if (scores := evaluate(release, out)).is_empty():
-            console.print(f"\n{release.cohort} has no scores: it tests the models of {DEVELOPMENT}. Add --mimic DIR.")
+        if (scores := evaluate(release, run.out)).is_empty():
+            console.print(
+                f"\n{release.cohort} has no scores: it tests the models of {DEVELOPMENT}. Name that dump too."
+            )
         else:
             title, rankings = leaderboard(release, scores)
             console.print(f"\n{title}", style="bold reverse")
             for ranking in rankings:
                 show_table(*ranking)
-            written.append((f"Scores of {release.cohort}", scores_folder(out, release)))
+            written.append((f"Scores of {release.cohort}", scores_folder(run.out, release)))
     show_releases(builds, unchanged)
-    show_table("Results", ["what", "where"], [*written, ("Report", out / "report.html")])
+    show_table("Results", ["what", "where"], [*written, ("Report", run.out / "report.html")])

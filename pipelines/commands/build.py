@@ -1,11 +1,10 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from periop.pipelines.commands.console import STOPPED, console, progress, show_table
-from periop.pipelines.commands.options import CohortNames, Cohorts, Eicu, Mimic, Out, ProtocolOption, Vitaldb
+from periop.pipelines.commands.options import CohortNames, takes_run
 from periop.pipelines.process import defer_import
 
 if TYPE_CHECKING:
@@ -13,22 +12,16 @@ if TYPE_CHECKING:
     from periop.releases.build import Build
 
 
+@takes_run("protocol")
 def build(
+    run: Run,
     names: CohortNames = None,
-    mimic: Mimic = None,
-    eicu: Eicu = None,
-    vitaldb: Vitaldb = None,
-    out: Out = Path("out"),
-    protocol: ProtocolOption = "strict",
-    cohorts: Cohorts = None,
 ) -> None:
     """Build cohorts, check them for leaks, and publish them as versioned Parquet.
 
     Example: periop build vr_general vr_pred --mimic data/mimic-iv
     """
-    from periop.pipelines.run import Run
 
-    run = Run(mimic, eicu, vitaldb, out, protocol, cohorts)
     builds = plan(run, names)
     finished = [each for each in builds if each.published()]
     for each in finished:
@@ -66,7 +59,7 @@ def plan(run: Run, names: list[str] | None) -> list[Build]:
             run.dump(run.spec(name).source)
         builds = [run.build(name) for name in chosen]
     if builds[0].staged.synthetic:
-        progress.print("This is the synthetic hospital. For real data, give --mimic, --eicu or --vitaldb.")
+        progress.print("This is the synthetic hospital. For real data, name a dump with --source NAME=DIR.")
     return builds
 
 

@@ -1,20 +1,20 @@
-from pathlib import Path
-from typing import Annotated, Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, ProtocolOption, Vitaldb
+from periop.pipelines.commands.options import takes_run
+
+if TYPE_CHECKING:
+    from periop.pipelines.run import Run
 
 
+@takes_run("protocol")
 def label_sensitivity(
+    run: Run,
     cohort: Annotated[str, typer.Argument(metavar="COHORT")],
-    mimic: Mimic = None,
-    eicu: Eicu = None,
-    vitaldb: Vitaldb = None,
-    out: Out = Path("out"),
-    protocol: ProtocolOption = "strict",
-    cohorts: Cohorts = None,
 ) -> None:
     """Show each label's prevalence, and the leading models' AUROC, under its other defensible readings.
 
@@ -24,15 +24,13 @@ def label_sensitivity(
 
     from periop.benchmarks.evaluation.designs import DESIGNS
     from periop.benchmarks.label_sensitivity.measure import measure_label_sensitivity
-    from periop.pipelines.run import Run
     from periop.releases.build import build_release
 
-    run = Run(mimic=mimic, eicu=eicu, vitaldb=vitaldb, out=out, protocol=protocol, cohorts=cohorts)
     spec = run.spec(cohort)
-    release = build_release(spec, run.staged(spec), out)
-    file = measure_label_sensitivity(release, run.staged(spec), out)
+    release = build_release(spec, run.staged(spec), run.out)
+    file = measure_label_sensitivity(release, run.staged(spec), run.out)
     table = pl.read_parquet(file, glob=False)
-    marks = ["SYNTHETIC data"] * release.manifest.synthetic + [f"protocol {protocol}"]
+    marks = ["SYNTHETIC data"] * release.manifest.synthetic + [f"protocol {run.protocol}"]
     marks += ["profile quick"] * ("quick" in table["profile"])
     console.print(f"{release.cohort} {release.version} ({', '.join(marks)})", style="bold reverse")
     for (label, design), rows in table.group_by("label", pl.col("design").max().over("label"), maintain_order=True):

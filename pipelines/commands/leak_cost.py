@@ -1,22 +1,22 @@
-from pathlib import Path
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from periop.pipelines.commands.console import console, show_table
-from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, ProfileOption, Vitaldb
+from periop.pipelines.commands.options import takes_run
+
+if TYPE_CHECKING:
+    from periop.pipelines.run import Run
 
 KEYS = ("label", "kind", "leak", "model", "metric")
 
 
+@takes_run("profile")
 def leak_cost(
+    run: Run,
     cohort: Annotated[str, typer.Argument(metavar="COHORT")],
-    mimic: Mimic = None,
-    eicu: Eicu = None,
-    vitaldb: Vitaldb = None,
-    out: Out = Path("out"),
-    cohorts: Cohorts = None,
-    profile: ProfileOption = "quick",
     label: Annotated[list[str] | None, typer.Option(help="Only this binary label. May be repeated.")] = None,
     leak: Annotated[list[str] | None, typer.Option(help="Only this leak or exception. May be repeated.")] = None,
 ) -> None:
@@ -27,11 +27,9 @@ def leak_cost(
     import polars as pl
 
     from periop.benchmarks.leak_cost.measure import measure_leak_cost
-    from periop.pipelines.run import Run
 
-    run = Run(mimic=mimic, eicu=eicu, vitaldb=vitaldb, out=out, cohorts=cohorts)
     spec = run.spec(cohort)
-    file = measure_leak_cost(spec, run.staged(spec), out, profile, labels=label or (), leaks=leak or ())
+    file = measure_leak_cost(spec, run.staged(spec), run.out, run.profile, labels=label or (), leaks=leak or ())
     rows = [
         (*(row[key] for key in KEYS), *_figures(row), row["note"])
         for row in pl.read_parquet(file, glob=False).to_dicts()

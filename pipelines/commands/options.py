@@ -1,20 +1,17 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+from periop.pipelines.shortcuts import SHORTCUTS
+
 DATA = "Data (the synthetic hospital if no dump is named)"
 
-
-def _dump(name: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="DIR", help=f"Folder of the {name} dump.", rich_help_panel=DATA, show_default=False)
-
-
-Mimic = Annotated[Path | None, _dump("MIMIC-IV")]
-Eicu = Annotated[Path | None, _dump("eICU")]
-Vitaldb = Annotated[Path | None, _dump("VitalDB")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The output folder.")]
 ProtocolOption = Annotated[
     Literal["strict", "paper"], typer.Option(help="`paper` follows each paper's text, leaks included.")
@@ -32,3 +29,60 @@ ProfileOption = Annotated[
     Literal["quick", "paper"], typer.Option(help="`paper` uses the papers' sizes, seeds and repeats, and takes hours.")
 ]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")]
+DesignOption = Annotated[
+    Literal["auto", "cross_validation"],
+    typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
+]
+Trials = Annotated[int | None, typer.Option(min=1, help="Tuning trials for each model.", show_default="the profile's")]
+Sources = Annotated[
+    list[str] | None,
+    typer.Option("--source", metavar="NAME=DIR", help="Any source's dump. May be repeated.", rich_help_panel=DATA),
+]
+
+
+def _shortcut(title: str) -> Any:
+    return Annotated[Path | None, typer.Option(metavar="DIR", help=f"The {title} dump.", rich_help_panel=DATA)]
+
+
+# The fields of `Run`, each with its default.
+ALWAYS = {name: (_shortcut(title), None) for name, title in SHORTCUTS.items()}
+ALWAYS |= {"sources": (Sources, None), "out": (Out, Path("out")), "cohorts": (Cohorts, None)}
+ON_REQUEST = {
+    "protocol": (ProtocolOption, "strict"),
+    "profile": (ProfileOption, "quick"),
+    "device": (Device, "auto"),
+    "design": (DesignOption, "auto"),
+    "trials": (Trials, None),
+}
+
+
+def takes_run(*also: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """In place of its first parameter, a `Run`, a command gets the dumps' options, --out, --cohorts and `also`."""
+    options: dict[str, Any] = ALWAYS | {name: ON_REQUEST[name] for name in also}
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_run(**given: Any) -> None:
+            from periop.pipelines.run import Run
+
+            given["sources"] = [_name_and_folder(each) for each in given["sources"] or ()]
+            run = Run(**{name: given.pop(name) for name in options})
+            command(run, **given)
+
+        own = signature(command, eval_str=True, locals={"Run": object}).parameters.values()
+        added = [Parameter(n, Parameter.KEYWORD_ONLY, default=d, annotation=a) for n, (a, d) in options.items()]
+        parameters = [*own][1:] + added
+        vars(with_run)["__signature__"] = signature(command).replace(parameters=parameters, return_annotation=None)
+        with_run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return with_run
+
+    return decorate
+
+
+def _name_and_folder(text: str) -> tuple[str, Path]:
+    name, _, folder = text.partition("=")
+    if not name or not folder:
+        raise typer.BadParameter(
+            f"{text!r} is not NAME=DIR: a source's name, =, and its folder.", param_hint="--source"
+        )
+    return name, Path(folder).expanduser()

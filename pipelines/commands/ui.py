@@ -1,22 +1,23 @@
+from __future__ import annotations
+
 import os
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from periop.pipelines.commands.console import console
-from periop.pipelines.commands.options import Cohorts, Eicu, Mimic, Out, ProtocolOption, Vitaldb
+from periop.pipelines.commands.options import takes_run
+
+if TYPE_CHECKING:
+    from periop.pipelines.run import Run
 
 
+@takes_run("protocol")
 def ui(
-    mimic: Mimic = None,
-    eicu: Eicu = None,
-    vitaldb: Vitaldb = None,
-    out: Out = Path("out"),
-    protocol: ProtocolOption = "strict",
-    cohorts: Cohorts = None,
+    run: Run,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port, on this machine only.")] = 3000,
 ) -> None:
     """Open the Dagster UI, with these options as the Launchpad's defaults. Run history is kept in OUT/dagster.
@@ -24,13 +25,10 @@ def ui(
     Example: periop ui --mimic data/mimic-iv
     """
     from periop.pipelines.instance import dagster_home
-    from periop.pipelines.run import Run
-    from periop.pipelines.settings import Settings
 
-    run = Run(mimic, eicu, vitaldb, out, protocol, cohorts)
     run.default_cohorts()  # a wrong folder or spec is reported here, not deep in Dagster's log
-    os.environ["DAGSTER_HOME"] = str(dagster_home(out))
-    os.environ["PERIOP_SETTINGS"] = Settings.of(run).model_dump_json()
+    os.environ["DAGSTER_HOME"] = str(dagster_home(run.out))
+    os.environ["PERIOP_SETTINGS"] = run.relative_to(Path.cwd()).model_dump_json()
     os.environ["PERIOP_START_FOLDER"] = str(Path.cwd())
     os.environ["PYTHONWARNINGS"] = "ignore"
     console.print(f"Serving the Dagster UI at http://127.0.0.1:{port} in a few seconds. Stop it with Ctrl+C.")

@@ -15,7 +15,7 @@ from periop.benchmarks.report.write import write_report
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.pipelines.assets.graph import benchmark_assets
-from periop.pipelines.settings import Settings
+from periop.pipelines.run import Run
 from periop.releases.build import build_release
 from periop.releases.layout import scores_folder
 from periop.sources.staging import stage
@@ -238,7 +238,7 @@ def test_the_asset_follows_the_scores_and_shows_the_table(hospital, eicu, tmp_pa
     key = dg.AssetKey(["dpwm_eicu", "label_sensitivity"])
     [asset] = [each for each in benchmark_assets([SPECS["dpwm_mimic"], SPECS["dpwm_eicu"]]) if key in each.keys]
 
-    result = dg.materialize([asset], resources={"settings": Settings(eicu=str(hospital / "eicu"), out=str(out))})
+    result = dg.materialize([asset], resources={"settings": Run(eicu=str(hospital / "eicu"), out=str(out))})
 
     assert asset.dependency_keys == {dg.AssetKey(["dpwm_eicu", "scores"])}
     [event] = result.get_asset_materialization_events()

@@ -14,7 +14,8 @@ from periop.pipelines import run
 from periop.pipelines.assets.releases import CHECKS
 from periop.pipelines.definitions import definitions, defs
 from periop.pipelines.instance import QUIET
-from periop.pipelines.settings import Settings
+from periop.pipelines.run import Run
+from periop.pipelines.settings import as_resource
 from periop.releases.build import build_release
 from periop.releases.layout import scores_folder
 from periop.sources.staging import stage
@@ -28,7 +29,7 @@ def materialise(settings, *keys, upstream=False):
     return dg.materialize(
         definitions(settings).assets,
         selection=selection.upstream() if upstream else selection,
-        resources={"settings": settings},
+        resources={"settings": as_resource(settings)},
         raise_on_error=False,
     )
 
@@ -48,7 +49,7 @@ def test_the_definitions_load_and_every_check_blocks():
 
 
 def test_a_cohort_shows_its_attrition_and_every_check(hospital, tmp_path):
-    settings = Settings(mimic=str(hospital / "mimic"), out=str(tmp_path), protocol="paper")
+    settings = Run(mimic=str(hospital / "mimic"), out=str(tmp_path), protocol="paper")
     result = materialise(settings, "vr_pred/release", upstream=True)
     assert result.success
     shown = {
@@ -63,7 +64,7 @@ def test_a_cohort_shows_its_attrition_and_every_check(hospital, tmp_path):
 
 
 def test_a_failed_release_is_not_published_or_trained_on_in_any_later_run(hospital, leaky_cohorts, tmp_path):
-    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path / "out"), cohorts=str(leaky_cohorts))
+    settings = Run(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path / "out"), cohorts=str(leaky_cohorts))
     sql = leaky_cohorts / "leaky.sql"
     leaky = sql.read_text()
     sql.write_text(leaky.replace("surgery_ended_at", "operated_at"))
@@ -81,14 +82,16 @@ def test_a_failed_release_is_not_published_or_trained_on_in_any_later_run(hospit
 
 
 def test_a_wrong_folder_fails_with_its_own_message(tmp_path):
-    result = materialise(Settings(mimic=str(tmp_path / "nowhere"), out=str(tmp_path)), "staged/mimic")
+    result = materialise(Run(mimic=str(tmp_path / "nowhere"), out=str(tmp_path)), "staged/mimic")
     assert "nowhere does not exist" in failure(result)
 
 
 def test_a_relative_folder_in_the_launchpad_is_where_the_user_started_the_ui(monkeypatch, tmp_path):
     monkeypatch.setenv("PERIOP_START_FOLDER", str(tmp_path))
-    asked = Settings(mimic="data/mimic").run()
-    assert (asked.mimic, asked.out) == (tmp_path / "data/mimic", tmp_path / "out")
+    typed = {"mimic": "data/mimic", "sources": {"vitaldb": "cases"}, "out": "results"}
+    with dg.build_resources({"settings": as_resource(Run())}, resource_config={"settings": {"config": typed}}) as made:
+        assert made.settings.sources == {"mimic": tmp_path / "data/mimic", "vitaldb": tmp_path / "cases"}
+        assert made.settings.out == tmp_path / "results"
 
 
 @pytest.mark.parametrize("file", [".dagster/dagster.yaml", "dagster.yaml"])
@@ -106,26 +109,26 @@ def test_importing_periop_turns_telemetry_off_whatever_the_environment_says():
 def test_a_run_looks_at_a_dump_once_and_the_next_run_looks_again(hospital, tmp_path, monkeypatch):
     looks = []
     monkeypatch.setattr(run, "stage", lambda *arguments: looks.append(arguments) or stage(*arguments))
-    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path))
+    settings = Run(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path))
     for runs in (1, 2):
         assert materialise(settings, "pop_vitaldb/events", upstream=True).success
         assert len(looks) == runs
 
 
 def test_the_runs_log_says_why_a_step_is_redone(hospital, leaky_cohorts, tmp_path):
-    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path / "out"), cohorts=str(leaky_cohorts))
+    settings = Run(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path / "out"), cohorts=str(leaky_cohorts))
     assert materialise(settings, "leaky/cohort").success
     (leaky_cohorts / "leaky.sql").write_text("SELECT encounter_id, operated_at AS prediction_time FROM encounters")
     with dg.DagsterInstance.ephemeral(settings=QUIET) as instance:
-        assets, resources = definitions(settings).assets, {"settings": settings}
+        assets, resources = definitions(settings).assets, {"settings": as_resource(settings)}
         result = dg.materialize(assets, selection="leaky/cohort", resources=resources, instance=instance)
         logged = [entry.user_message for entry in instance.all_logs(result.run_id)]
     assert "Redoing leaky/cohort, as the spec or its SQL changed." in logged
 
 
 def test_an_experiment_is_redone_only_for_new_predictions(hospital, tmp_path, caplog):
-    settings = Settings(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path))
-    release = build_release(settings.run().spec("dpwm_vitaldb"), settings.run().stage("vitaldb"), tmp_path)
+    settings = Run(vitaldb=str(hospital / "vitaldb"), out=str(tmp_path))
+    release = build_release(settings.spec("dpwm_vitaldb"), settings.stage("vitaldb"), tmp_path)
     folder = scores_folder(tmp_path, release)
     rows = release.test.samples.select("sample_id", prediction=0.2, threshold=0.5)
     score(release, rows, "stand_in", "icu_stay")

@@ -30,6 +30,7 @@ PACKAGE = [
 MAY_NAME_A_SOURCE = (
     *(f"{home}/{source}/" for home in ("sources", "leakage/availability") for source in source_folders()),
     "cohorts/specs/",
+    "pipelines/shortcuts.py",  # --mimic, --eicu and --vitaldb
     "sources/synthetic/",  # it writes each source's files
     "benchmarks/speed/",  # these, and the next, run on named cohorts
     "benchmarks/whatif/counterfactual.py",

@@ -13,8 +13,7 @@ from periop.private import close_to_others
 
 
 def definitions(run: Run) -> dg.Definitions:
-    specs = list(run.specs.values())
-    assets = benchmark_assets(specs, every_experiment=True)
+    assets = benchmark_assets(run, [*run.specs], every_experiment=True)
     keys = {asset_key for asset in assets for asset_key in asset.keys}
     jobs = [
         dg.define_asset_job(
@@ -23,7 +22,7 @@ def definitions(run: Run) -> dg.Definitions:
             description=f"{spec.name} from the raw dump to its {step}. Name your data folder in the Launchpad.",
         )
         for verb, step in (("build", "release"), ("benchmark", "scores"))
-        for spec in specs
+        for spec in run.specs.values()
         if key(spec.name, step) in keys
     ]
     # One process: every step already uses all the cores, and two at once would double the memory.

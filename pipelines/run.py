@@ -1,10 +1,11 @@
 """What a user asked for: the one set of options behind the command line, the Launchpad and Python."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
@@ -17,8 +18,6 @@ from periop.sources.descriptor import describe, source_folders
 from periop.sources.readers.dump import find_dump
 from periop.sources.staging import Staged, stage
 from periop.steps.step import Step
-
-DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are tested on the second
 
 
 class Run(BaseModel):
@@ -35,12 +34,23 @@ class Run(BaseModel):
     design: Literal["auto", "cross_validation"] = Field(default="auto", description="How models are scored.")
     trials: int | None = Field(default=None, description="Tuning trials for each model. By default, the profile's.")
 
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """From values that nothing has checked yet."""
+        try:
+            return cls(**given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise PeriopError(f"{first['loc'][0]} is {first['input']!r}. {first['msg']}.") from None
+
     @model_validator(mode="before")
     @classmethod
     def _with_shortcuts(cls, given: dict[str, Any]) -> dict[str, Any]:
         """`sources` may also be a list of names and folders."""
         named = given.get("sources") or {}
-        pairs = [*(named.items() if isinstance(named, dict) else named)]
+        if not isinstance(named, Mapping | list):
+            raise PeriopError(f"sources is {named!r}. Give each folder by its source's name, as {{name: folder}}.")
+        pairs = [*named.items()] if isinstance(named, Mapping) else named
         sources: dict[str, Any] = {}
         for name, folder in pairs + [(name, given[name]) for name in SHORTCUTS if given.get(name)]:
             if sources.setdefault(name, folder) != folder:

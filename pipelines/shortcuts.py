@@ -1,6 +1,7 @@
 """The sources that have an option of their own: `--mimic DIR` is `--source mimic=DIR`, and so in the Launchpad."""
 
 SHORTCUTS = {"mimic": "MIMIC-IV", "eicu": "eICU", "vitaldb": "VitalDB"}
+WHATIF_COHORT = "dpwm_mimic"  # for `periop whatif` with no cohort named
 
 
 def how_to_name(source: str) -> str:

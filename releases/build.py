@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
@@ -24,14 +24,25 @@ from periop.files import fingerprint, lock, private_folder, remove, write_text
 from periop.releases.layout import latest_pointer, releases_folder, work_folder
 from periop.releases.manifest import Finding, Manifest, read_manifest
 from periop.releases.publishing import damage, move_into_view
+from periop.sources.descriptor import source_folders
 from periop.sources.staging import InputFile, Staged
 from periop.steps.step import Record, Step, Work, in_words, read_record
 
 if TYPE_CHECKING:
     from periop.releases.release import Release
 
-# In order, each with the method of `Draft` that does it.
-METHODS = {"cohort": "write_cohort", "events": "write_events", "features": "write_features", "release": "seal"}
+
+class BuildStep(NamedTuple):
+    method: str  # of `Draft`
+    description: str
+
+
+STEPS = {  # in order
+    "cohort": BuildStep("write_cohort", "Who is in the cohort, when each is predicted, and what happened."),
+    "events": BuildStep("write_events", "Each sample's events that were known in time."),
+    "features": BuildStep("write_features", "One row per sample, from its visible events alone."),
+    "release": BuildStep("seal", "Checks the splits, and only then publishes them as Parquet with a dataset card."),
+}
 EVENTS = TypeAdapter(tuple[int, list[Finding]])
 
 
@@ -48,21 +59,19 @@ class Build:
         return work_folder(self.out) / self.spec.name / fingerprint(self.spec.content_hash(), self.staged.fingerprint)
 
     def cohort(self) -> CohortSummary:
-        return CohortSummary.model_validate(self._up_to("cohort"))
+        return CohortSummary.model_validate(self.up_to("cohort"))
 
     def events(self) -> tuple[int, list[Finding]]:
         """How many events are visible, and the raw values that were not understood."""
-        return EVENTS.validate_python(self._up_to("events"))
+        return EVENTS.validate_python(self.up_to("events"))
 
     def features(self) -> int:
         """How many features there are."""
-        return int(self._up_to("features"))
+        return int(self.up_to("features"))
 
     def publish(self) -> Manifest:
         """Run every check, and only then move the release into view. Raises `CheckFailed`."""
-        version = self._up_to("release")
-        private_folder(releases_folder(self.out, self.spec.name).parent)
-        write_text(latest_pointer(self.out, self.spec.name, self.spec.protocol, self.staged.synthetic), version)
+        self.up_to("release")
         return read_manifest(self.release_folder())
 
     def published(self) -> Path | None:
@@ -89,7 +98,7 @@ class Build:
             "the dump": self.staged.fingerprint,
             "which files its SQL names": self._files_named(),
         }
-        for name, method in METHODS.items():
+        for name, (method, _) in STEPS.items():
             code = [f"periop.releases.draft:Draft.{method}"]
             yield name, Step(f"{self.spec.name}/{name}", self.folder / f"{name}.json", code, inputs)
             inputs = {f"the step {name}": self.key(name)}
@@ -100,7 +109,7 @@ class Build:
         found = (file for name in named for file in glob.glob(str(Path(name).expanduser()), recursive=True))  # noqa: PTH207
         return sorted(str(Path(file).resolve()) for file in found)
 
-    def _up_to(self, last: str) -> Any:
+    def up_to(self, last: str) -> Any:
         """The result of that step. Each is recorded last, so a killed step counts as not begun."""
         private_folder(work_folder(self.out))
         with lock(self.folder):
@@ -114,11 +123,18 @@ class Build:
                     if name == last:
                         break
                     kept |= {self.folder / file for file in self._record(name).made}
+            if last == "release":
+                private_folder(releases_folder(self.out, self.spec.name).parent)
+                pointer = latest_pointer(self.out, self.spec.name, self.spec.protocol, self.staged.synthetic)
+                write_text(pointer, self._record(last).result)
             return self._record(last).result
 
     def _run(self, name: str, kept: set[Path], work: Work) -> None:
+        from periop.leakage.rules import rules_folders
         from periop.releases.draft import Draft  # finished work need not load the data libraries
 
+        homes = [*source_folders().items(), *rules_folders().items()]
+        work.unused = [folder for source, folder in homes if source != self.spec.source]
         draft = Draft(self.spec, self.staged, self.folder / "draft", self.share)
         for outdated in self._draft_files() - kept:
             remove(outdated)
@@ -132,7 +148,7 @@ class Build:
             move_into_view(draft.tables, manifest, self.out)
             work.result = manifest.version
             return
-        result = getattr(draft, METHODS[name])()
+        result = getattr(draft, STEPS[name].method)()
         work.result, work.made, work.read = to_jsonable_python(result), sorted(self._draft_files() - kept), draft.read
 
     def _draft_files(self) -> set[Path]:

@@ -1,15 +1,21 @@
 """Where things lie under an output folder."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from periop.releases.release import Release
+from typing import Protocol
 
 
-def output_folder(release: Release, out: str | Path | None) -> Path:
+class Published(Protocol):
+    """As much of a release as says where its results go."""
+
+    @property
+    def path(self) -> Path: ...
+    @property
+    def cohort(self) -> str: ...
+    @property
+    def version(self) -> str: ...
+
+
+def output_folder(release: Published, out: str | Path | None) -> Path:
     """Where the models and scores of a release are: `out`, or else the folder that it was built in, or else ./out."""
     if out:
         return Path(out)
@@ -26,11 +32,11 @@ def latest_pointer(out: Path, cohort: str, protocol: str, synthetic: bool) -> Pa
     return releases_folder(out, cohort) / f".latest-{protocol}{'-synthetic' if synthetic else ''}"
 
 
-def scores_folder(out: Path, release: Release) -> Path:
+def scores_folder(out: Path, release: Published) -> Path:
     return out / "scores" / release.cohort / release.version
 
 
-def prediction_files(release: Release, out: Path) -> list[Path]:
+def prediction_files(release: Published, out: Path) -> list[Path]:
     return sorted((scores_folder(out, release) / "predictions").glob("[!.]*.parquet"))
 
 

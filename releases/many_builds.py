@@ -7,16 +7,10 @@ from dataclasses import replace
 from importlib import import_module
 
 from periop.errors import PeriopError, explain
-from periop.releases.build import Build
+from periop.releases.build import STEPS, Build
 from periop.waiting import as_finished
 from periop.warehouse import MEMORY_PER_THREAD, OutOfMemory, memory_limit, threads
 
-STEPS: dict[str, Callable[[Build], object]] = {
-    "cohort": Build.cohort,
-    "events": Build.events,
-    "features": Build.features,
-    "release": Build.publish,
-}
 LOADED_ON_FIRST_USE = ("periop.releases.draft", "pandas")
 
 OnStep = Callable[[str, float], object]
@@ -49,9 +43,9 @@ def _attempt(builds: Sequence[Build], at_once: int, on_step: OnStep) -> list[Bas
 
     def publish(build: Build) -> None:
         try:
-            for name, step in STEPS.items():
+            for name in STEPS:
                 start = time.perf_counter()
-                step(replace(build, share=1 / min(at_once, len(unfinished))))
+                replace(build, share=1 / min(at_once, len(unfinished))).up_to(name)
                 on_step(f"{build.spec.name}/{name}", time.perf_counter() - start)
         finally:
             unfinished.remove(build)

@@ -179,8 +179,13 @@ def load(cohort: str | Path, root: str | Path = "out", protocol: str = "strict",
     return release
 
 
+def as_release(release: Release | str | Path, out: str | Path | None, protocol: str = "strict") -> Release:
+    """For the functions that take a release, its folder, or its cohort's name."""
+    return release if isinstance(release, Release) else load(release, out or "out", protocol)
+
+
 def find_release(cohort: str | Path, root: str | Path, protocol: str, version: str | None = None) -> Path:
-    if (Path(cohort) / "manifest.json").is_file() or len(Path(cohort).parts) > 1:
+    if (Path(cohort) / "manifest.json").is_file() or Path(cohort).suffix == ".json" or len(Path(cohort).parts) > 1:
         return Path(cohort)
     folder = releases_folder(Path(root), str(cohort))
     if version:

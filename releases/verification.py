@@ -7,13 +7,14 @@ from periop.leakage.result import CheckResult
 from periop.releases.contracts import contract_checks
 from periop.releases.integrity import faults
 from periop.releases.manifest import Manifest, read_manifest
+from periop.releases.release import Release, find_release
 from periop.releases.release_files import attach_release
 from periop.warehouse import connect
 
 
-def verify(release: str | Path) -> list[CheckResult]:
+def verify(release: Release | str | Path, out: str | Path = "out") -> list[CheckResult]:
     """The hashes, then every check that needs only the folder. Those are not run on files that fail their hashes."""
-    path = Path(release)
+    path = release.path if isinstance(release, Release) else find_release(release, out, "strict")
     folder, manifest = path if path.is_dir() else path.parent, read_manifest(path)
     intact = _hashes(folder, manifest)
     if intact.failed:

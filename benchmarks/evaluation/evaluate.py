@@ -8,16 +8,17 @@ from periop.benchmarks.evaluation.stored import PREDICTED
 from periop.benchmarks.evaluation.tables import COLUMNS
 from periop.files import lock, private_folder, written_aside
 from periop.parquet import readable
-from periop.releases.layout import prediction_files, scores_folder
-from periop.releases.release import Release
+from periop.releases.layout import output_folder, prediction_files, scores_folder
+from periop.releases.release import Release, as_release
 from periop.steps.step import Step
 
 RESULTS = "periop.benchmarks.evaluation.results:results"
 
 
-def evaluate(release: Release, out: Path) -> pl.DataFrame:
+def evaluate(release: Release | str | Path, out: str | Path | None = None) -> pl.DataFrame:
     """Write scores.parquet and the tables beside it, and return the scores."""
-    return evaluated(release, out)["scores"]
+    release = as_release(release, out)
+    return evaluated(release, output_folder(release, out))["scores"]
 
 
 def evaluated(release: Release, out: Path) -> dict[str, pl.DataFrame]:

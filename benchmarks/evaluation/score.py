@@ -18,13 +18,13 @@ from periop.errors import PeriopError, say
 from periop.files import lock, private_folder, written_aside
 from periop.parquet import damage
 from periop.releases.layout import output_folder, scores_folder, work_folder
-from periop.releases.release import Release
+from periop.releases.release import Release, as_release
 
 SCORED = ["label", "design"]
 
 
 def score(
-    release: Release,
+    release: Release | str | Path,
     predictions: str | Path | pl.DataFrame | Any,
     name: str | None = None,
     label: str | None = None,
@@ -35,6 +35,7 @@ def score(
     Returns the scores of these predictions. They replace earlier ones of the same `name`, label and design, and the
     name defaults to the file's. `out` defaults to the output folder that the release lies in.
     """
+    release = as_release(release, out)
     folder = output_folder(release, out)
     if isinstance(predictions, str | Path):
         file = Path(predictions)

@@ -1,21 +1,28 @@
 """Why a model gave one patient their risk."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
 from periop.benchmarks.explanations.attribution import METHODS, attributions, features_of
 from periop.benchmarks.training.fitted import Fitted
+from periop.benchmarks.training.saved import load_model
 from periop.errors import PeriopError
-from periop.releases.release import Release
+from periop.releases.release import Release, as_release
 
 BASELINE = "(baseline)"
 
 
-def explain(model: Fitted, release: Release, sample_id: int, label: str) -> pl.DataFrame:
+def explain(
+    model: Fitted | str, release: Release | str | Path, sample_id: int, label: str, out: str | Path | None = None
+) -> pl.DataFrame:
     """`feature, value, contribution`: the baseline, then the largest contribution first.
 
     The contributions add up to the logit of the calibrated risk, or to log(1 + days). Name a class as `los_class=2`.
     """
+    release = as_release(release, out)
+    model = load_model(release, model, out) if isinstance(model, str) else model
     names = model.description.layout.targets
     if model.description.model_class not in METHODS:
         raise PeriopError(f"{model} has no attribution method. The tree models and VR's Transformers do.")

@@ -10,6 +10,7 @@ from periop.benchmarks.report.blocks import Block, Panel, heading
 from periop.benchmarks.report.board import pivot_metrics
 from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.plots import importance_files
+from periop.benchmarks.training.zoo import main_external_test
 from periop.releases.layout import prediction_files, releases_folder
 from periop.releases.release import open_release
 
@@ -45,7 +46,8 @@ def source_scores(chapter: Chapter) -> list[pl.DataFrame]:
     """Each transferred model's scores in the very release that it was trained on."""
     parts, trained_in = [], {}
     for file in prediction_files(chapter.release, chapter.out):
-        if trained_on := pl.read_parquet_metadata(file).get("trained_on"):
+        trained_on = pl.read_parquet_metadata(file).get("trained_on", "")
+        if main_external_test(trained_on.partition("/")[0]) == chapter.release.cohort:  # no other has such scores
             trained_in[file.stem] = releases_folder(chapter.out, trained_on)
     for folder in filter(Path.is_dir, sorted(set(trained_in.values()))):
         scores = Chapter(open_release(folder), chapter.out).tables["designs"].filter(design="transfer_source")

@@ -13,7 +13,7 @@ from periop.benchmarks.training.examples import Examples, Roles, Target, targets
 from periop.benchmarks.training.fitted import is_network
 from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.tuning import TRIALS
-from periop.benchmarks.training.zoo import recipe_of, scored_name
+from periop.benchmarks.training.zoo import main_external_test, recipe_of, scored_name
 from periop.errors import PeriopError
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
@@ -31,10 +31,12 @@ class Task(NamedTuple):
     repeat: int = 0
     fold: int = 0
     seed: int = 0
+    tested_on: str = ""  # an external test other than the main one, whose fits lie apart
 
     @property
     def name(self) -> str:
         place = f"-repeat{self.repeat}-fold{self.fold}" if self.design == "cross_validation" else ""
+        place += f"-{self.tested_on}" if self.tested_on else ""
         return f"{self.design}{place}-seed{self.seed}"
 
 
@@ -127,7 +129,11 @@ class Job:
         family = self.release.manifest.spec.family
         seeds = DPWM_SEEDS if self.profile == "paper" and family == "dpwm" and self.recipe.seeded else 1
         tasks = [Task("holdout", seed=seed) for seed in range(seeds) if self.design == "auto"]
-        tasks += [Task("transfer", seed=seed) for seed in range(seeds) if self.external]
+        if self.external:
+            has_peers = "group_postoperative_icu" in self.release.all.samples.columns
+            is_main = has_peers and self.external.cohort == main_external_test(self.release.cohort)
+            tested_on = "" if is_main else self.external.cohort
+            tasks += [Task("transfer", seed=seed, tested_on=tested_on) for seed in range(seeds)]
         if self.design == "cross_validation" or family == "vr" or self.recipe.out_of_bag or self._test_is_too_small():
             folds = self.release.folds.select("repeat", "fold").unique().sort("repeat", "fold")
             if self.profile == "quick":

@@ -18,7 +18,7 @@ from periop.steps.step import read_record
 FIRST_FIT = {  # behind the predictions of each design
     "holdout": Task("holdout"),
     **dict.fromkeys(["cross_validation", "out_of_bag"], Task("cross_validation")),
-    **dict.fromkeys(["transfer_source", "external"], Task("transfer")),
+    "transfer_source": Task("transfer"),
 }
 
 

@@ -6,11 +6,11 @@ from periop.benchmarks.training.fitted import Fitted, read_model
 from periop.benchmarks.training.zoo import recipes, scored_name
 from periop.errors import PeriopError
 from periop.releases.layout import output_folder, scores_folder
-from periop.releases.release import Release
+from periop.releases.release import Release, as_release
 
 
 def load_model(
-    release: Release,
+    release: Release | str | Path,
     model: str,
     out: str | Path | None = None,
     *,
@@ -22,6 +22,7 @@ def load_model(
 
     Without a profile it is the `paper` one if there is one. The fit `transfer-seed0` reads only what eICU has too.
     """
+    release = as_release(release, out)
     name = scored_name(model, recipes()[model], release.all.features.columns) if model in recipes() else model
     root = scores_folder(output_folder(release, out), release) / "models" / name
     for each in [profile] if profile else ["paper", "quick"]:

@@ -122,7 +122,7 @@ def _predictions(
     job: Job, task: Task, method: Method, fitted: Fitted, examples: Examples, roles: Roles
 ) -> Iterator[pl.DataFrame]:
     design = "transfer_source" if task.design == "transfer" else task.design
-    if not job.trains_on_test_rows(task):
+    if not job.trains_on_test_rows(task) and not task.tested_on:
         yield fitted.predict(examples.inputs.take(roles.test)).with_columns(design=pl.lit(design), repeat=task.repeat)
     if task.design == "transfer" and job.external:
         predicted = fitted.predict(job.external.all.inputs()).with_columns(design=pl.lit("external"), repeat=0)

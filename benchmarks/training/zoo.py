@@ -5,6 +5,7 @@ from pathlib import Path
 
 from periop.benchmarks.training.recipe import Recipe
 from periop.cohorts.definition import CohortSpec
+from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.features.sets import FEATURE_SETS
 from periop.files import read_yaml
@@ -25,6 +26,11 @@ def recipe_of(name: str) -> Recipe:
 def models_for(spec: CohortSpec) -> list[str]:
     """The models that a cohort trains by default: none if it is descriptive or an external test."""
     return [name for name, recipe in recipes().items() if spec.role == "train" and spec.family in recipe.families]
+
+
+def main_external_test(cohort: str) -> str | None:
+    """The first that is installed. Only its models are also scored on the training cohort's own ICU patients."""
+    return next((name for name, spec in load_specs().items() if spec.external_test_of == cohort), None)
 
 
 def scored_name(model: str, recipe: Recipe, features: list[str]) -> str:

@@ -18,7 +18,7 @@ from periop.benchmarks.whatif.support import Support
 from periop.benchmarks.whatif.trajectories import trajectories
 from periop.errors import PeriopError
 from periop.releases.layout import output_folder
-from periop.releases.release import Release
+from periop.releases.release import Release, as_release
 
 DISCLAIMER = (
     "This is a research simulation from observational data, not clinical advice. "
@@ -54,7 +54,7 @@ class WhatIf:
 
 
 def whatif(
-    release: Release,
+    release: Release | str | Path,
     sample_id: int,
     plans: Sequence[str] | None = None,
     out: str | Path | None = None,
@@ -71,6 +71,7 @@ def whatif(
     By default the plans are each common action alone, and the operation a day earlier or later. They are ranked by
     the fall in the risk of `outcome`, less `burden` for each action and each day that the operation moves.
     """
+    release = as_release(release, out)
     require_actions(release)
     row = _row_of(release, sample_id)
     if not 0 <= burden <= 1:
@@ -121,7 +122,7 @@ def require_actions(release: Release) -> None:
     if not has_actions(release):
         raise PeriopError(
             f"{release.cohort} records no actions (medication starts and stops, physiotherapy, nutrition), "
-            "so there is no plan to simulate. Use a cohort that does, such as dpwm_mimic."
+            "so there is no plan to simulate. Use a cohort whose source records medications."
         )
 
 

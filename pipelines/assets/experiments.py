@@ -7,7 +7,6 @@ import dagster as dg
 
 from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures, transfer_release
-from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
 from periop.releases.layout import scores_folder
 from periop.releases.markdown import table
@@ -57,17 +56,16 @@ def ablations(settings: Settings, cohort: str) -> list[Path]:
     return write_ablations(release, settings.profile, settings.device, settings.out, external)
 
 
-def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[dg.AssetsDefinition]:
-    """Unless `every` one is wanted, those that refit many models run for DPWM's main cohort alone."""
-    is_main = every or spec.name == DEVELOPMENT
+def experiment_assets(spec: CohortSpec, models: list[str], costly: bool) -> list[dg.AssetsDefinition]:
+    """The `costly` ones refit many models."""
     after: dict[Experiment, str] = {label_sensitivity: "scores"}
-    if spec.role == "train" and is_main:
+    if spec.role == "train" and costly:
         after[leak_cost] = "release"
     if "dpwm" in models:
         after[failures] = "dpwm"
         if spec.role == "train" and describe(spec.source).has_medications and "any_complication" in spec.labels:
             after[concordance] = "dpwm"
-        if spec.role == "train" and is_main:
+        if spec.role == "train" and costly:
             after[ablations] = "dpwm"
     return [_asset(spec.name, experiment, step) for experiment, step in after.items()]
 

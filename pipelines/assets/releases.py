@@ -1,7 +1,6 @@
 """A cohort's four steps to a release."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import dagster as dg
 
@@ -11,7 +10,7 @@ from periop.pipelines.assets.sources import staged_key
 from periop.pipelines.assets.wiring import check_results, key, plain_failures
 from periop.pipelines.settings import Settings
 from periop.releases.blocking import CheckFailed
-from periop.releases.build import Build
+from periop.releases.build import STEPS, Build
 from periop.releases.card import attrition_table, label_table
 from periop.releases.markdown import table
 
@@ -34,39 +33,15 @@ CHECKS = {
 
 
 def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
-    name = spec.name
-    step = partial(dg.asset, group_name=name, kinds={"duckdb"})
-
-    @step(key=key(name, "cohort"), deps=[staged_key(spec.source, spec.needs_recordings)], description=spec.description)
-    def cohort(settings: Settings) -> dg.MaterializeResult:
-        with plain_failures():
-            build = settings.build(name)
-            summary = build.cohort()
-        left = summary.attrition[-1]
-        attrition = dg.MetadataValue.md(attrition_table(summary.attrition))
-        return _result(build, "cohort", left.samples, patients=left.patients, attrition=attrition)
-
-    @step(key=key(name, "events"), deps=[cohort], description="Each sample's events that were known in time.")
-    def events(settings: Settings) -> dg.MaterializeResult:
-        with plain_failures():
-            build = settings.build(name)
-            rows, findings = build.events()
-        quality = table(["Table", "Problem", "Code", "Kept", "Rows"], [dict(each).values() for each in findings])
-        return _result(build, "events", rows, data_quality=dg.MetadataValue.md(quality))
-
-    @step(key=key(name, "features"), deps=[events], description="One row per sample, from its visible events alone.")
-    def features(settings: Settings) -> dg.MaterializeResult:
-        with plain_failures():
-            build = settings.build(name)
-            columns = build.features()
-        return _result(build, "features", build.cohort().attrition[-1].samples, features=columns)
-
+    *drafts, last = STEPS
+    keys = [staged_key(spec.source, spec.needs_recordings), *(key(spec.name, step) for step in drafts)]
+    assets = [_draft_asset(spec, step, after) for step, after in zip(drafts, keys, strict=False)]
     about = dg.AssetSpec(
-        key(name, "release"),
-        deps=[features],
-        group_name=name,
+        key(spec.name, last),
+        deps=keys[-1:],
+        group_name=spec.name,
         kinds={"greatexpectations", "parquet"},
-        description="Checks the splits, and only then publishes them as versioned Parquet with a dataset card.",
+        description=STEPS[last].description,
     )
     checks = [
         dg.AssetCheckSpec(check, asset=about.key, description=text, blocking=True) for check, text in CHECKS.items()
@@ -82,7 +57,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             return check_results([each for each in results if each.name in names], build.spec.expected_failures)
 
         with plain_failures():
-            build = settings.build(name)
+            build = settings.build(spec.name)
             try:
                 manifest = build.publish()
             except CheckFailed as blocked:
@@ -92,7 +67,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
         if context.selected_asset_keys:
             yield _result(
                 build,
-                "release",
+                last,
                 sum(manifest.profile.samples.values()),
                 version=manifest.version,
                 folder=dg.MetadataValue.path(folder.resolve()),
@@ -102,7 +77,28 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             )
         yield from selected(manifest.checks)
 
-    return [cohort, events, features, release]
+    return [*assets, release]
+
+
+def _draft_asset(spec: CohortSpec, step: str, after: dg.AssetKey) -> dg.AssetsDefinition:
+    about = STEPS[step].description + f" {spec.description}" * (step == "cohort")
+
+    @dg.asset(key=key(spec.name, step), deps=[after], group_name=spec.name, kinds={"duckdb"}, description=about)
+    def draft(settings: Settings) -> dg.MaterializeResult:
+        with plain_failures():
+            build = settings.build(spec.name)
+            if step == "events":
+                rows, findings = build.events()
+                quality = table(["Table", "Problem", "Code", "Kept", "Rows"], [dict(f).values() for f in findings])
+                return _result(build, step, rows, data_quality=dg.MetadataValue.md(quality))
+            made, attrition = build.up_to(step), build.cohort().attrition
+        left = attrition[-1]
+        if step == "cohort":
+            shown = dg.MetadataValue.md(attrition_table(attrition))
+            return _result(build, step, left.samples, patients=left.patients, attrition=shown)
+        return _result(build, step, left.samples, **{step: made})
+
+    return draft
 
 
 def _result(build: Build, step: str, rows: int, **metadata: int | str | dg.MetadataValue) -> dg.MaterializeResult:

@@ -1,8 +1,11 @@
 """One asset per raw dump."""
 
+from collections.abc import Iterator
+
 import dagster as dg
 
 from periop.cohorts.definition import CohortSpec
+from periop.errors import say
 from periop.pipelines.assets.wiring import plain_failures
 from periop.pipelines.settings import Settings
 from periop.releases.markdown import table
@@ -19,17 +22,24 @@ def source_assets(specs: list[CohortSpec]) -> list[dg.AssetsDefinition]:
 
 
 def _staged_asset(source: str, recordings: bool) -> dg.AssetsDefinition:
-    what = ".vital recordings as per-minute summaries" if recordings else "tables as typed Parquet"
+    what = "recordings as per-minute summaries" if recordings else "tables as typed Parquet"
 
     @dg.asset(
         key=staged_key(source, recordings),
         deps=[staged_key(source, False)] * recordings,
         group_name="sources",
+        output_required=False,
         kinds={"parquet"},
         description=f"{title_of(source)}'s {what}, reused while the input is unchanged.",
     )
-    def staged(settings: Settings) -> dg.MaterializeResult:
+    def staged(context: dg.AssetExecutionContext, settings: Settings) -> Iterator[dg.MaterializeResult]:
         with plain_failures():
+            if (
+                source not in settings.dumps
+                and dg.AssetKey("report") in context.job_def.asset_layer.selected_asset_keys
+            ):
+                say(f"There is no {source} dump, so its cohorts are left out.")  # as when all is materialised
+                return
             staged = settings.stage(source, recordings)
         metadata = {
             "data": "synthetic" if staged.synthetic else "real",
@@ -37,6 +47,6 @@ def _staged_asset(source: str, recordings: bool) -> dg.AssetsDefinition:
             "tables": dg.MetadataValue.md(table(["Table", "Rows"], staged.rows.items())),
             "notes": " ".join(staged.notes) or "none",
         }
-        return dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(staged.fingerprint))
+        yield dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(staged.fingerprint))
 
     return staged

@@ -9,7 +9,6 @@ import dagster as dg
 
 from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import check_results, checked_release, key, plain_failures, transfer_release
-from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
 from periop.releases.blocking import CheckFailed
 
@@ -24,9 +23,9 @@ def model_asset(spec: CohortSpec, model: str) -> dg.AssetsDefinition:
     cohort, asset = spec.name, key(spec.name, model)
     upstream = {"release": key(cohort, "release")}
     description = f"Trains {model} on {cohort}, saves it, and predicts the held-out samples."
-    if spec.role == "external":
-        upstream["trained"] = key(DEVELOPMENT, model)
-        description = f"Trains {model} on what {DEVELOPMENT} shares with {cohort}, and predicts {cohort}."
+    if trained := spec.external_test_of:
+        upstream["trained"] = key(trained, model)
+        description = f"Trains {model} on what {trained} shares with {cohort}, and predicts {cohort}."
     check = dg.AssetCheckSpec(
         CHECK, asset=asset, blocking=True, description="Changing the held-out rows moves nothing that was fitted."
     )
@@ -88,9 +87,9 @@ def _job(settings: Settings, spec: CohortSpec, model: str) -> Job:
     from periop.benchmarks.training.job import Job
 
     external: Release | None
-    if spec.role == "external":
-        release, external = checked_release(settings, DEVELOPMENT), checked_release(settings, spec.name)
-    else:  # both cohorts' assets write MIMIC-IV's predictions, so this one must keep those of the transfer
+    if trained := spec.external_test_of:
+        release, external = checked_release(settings, trained), checked_release(settings, spec.name)
+    else:  # both cohorts' assets write this one's predictions, so it must keep those of the transfer
         release, external = checked_release(settings, spec.name), transfer_release(settings, spec.name)
     out = settings.out
     return Job(release, model, settings.profile, settings.device, out, external, settings.design, settings.trials)

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import dagster as dg
 
+from periop.benchmarks.training.zoo import main_external_test
 from periop.errors import PeriopError, explain, notices_to
 from periop.leakage.result import CheckResult
-from periop.pipelines.run import DEVELOPMENT, EXTERNAL
 from periop.pipelines.settings import Settings
 from periop.releases.release import Release, open_release
 from periop.waiting import interruptible
@@ -61,10 +61,7 @@ def checked_release(settings: Settings, cohort: str) -> Release:
 
 
 def transfer_release(settings: Settings, cohort: str) -> Release | None:
-    """The external test of this cohort's models, if it has one and that has been built."""
-    folder = (
-        cohort == DEVELOPMENT
-        and settings.spec(EXTERNAL).source in settings.dumps
-        and settings.build(EXTERNAL).published()
-    )
+    """The main external test of this cohort's models, if it has one and that has been built."""
+    name = main_external_test(cohort)
+    folder = name and settings.spec(name).source in settings.dumps and settings.build(name).published()
     return open_release(folder) if folder else None

@@ -52,7 +52,7 @@ def celery_job(run_json: str, cohorts: list[str], models: list[str]) -> dg.JobDe
     """The job, as each worker rebuilds it."""
     run = Run.model_validate_json(run_json)
     url = broker_url(run.out)
-    assets = benchmark_assets([run.spec(name) for name in cohorts], models)
+    assets = benchmark_assets(run, cohorts, models)
     return job_of(assets, run, [], celery_executor.configured({"broker": url, "backend": url}))
 
 

@@ -7,6 +7,7 @@ import typer
 from periop.pipelines.commands.build import plan, show_releases
 from periop.pipelines.commands.console import console, show_table
 from periop.pipelines.commands.options import CohortNames, takes_run
+from periop.pipelines.shortcuts import how_to_name
 
 if TYPE_CHECKING:
     from periop.pipelines.run import Run
@@ -36,7 +37,6 @@ def benchmark(
     from periop.pipelines.cluster.broker import broker_url, require_celery
     from periop.pipelines.execution import materialise
     from periop.pipelines.leaderboard import leaderboard
-    from periop.pipelines.run import DEVELOPMENT, EXTERNAL
     from periop.releases.layout import scores_folder
     from periop.releases.release import open_release
 
@@ -46,8 +46,7 @@ def benchmark(
     chosen = list(dict.fromkeys(name.strip().lower() for name in (models or "").split(",") if name.strip()))
     for name in chosen:
         recipe_of(name)
-    if names and EXTERNAL in names:
-        names = [DEVELOPMENT, *names]  # whose models it tests
+    names = [each for name in names or () for each in (run.spec(name).external_test_of, name) if each]
     builds = plan(run, names)
     unchanged = [each for each in builds if each.published()]
     if distributed:
@@ -55,16 +54,14 @@ def benchmark(
 
         materialise_on_workers(run, [each.spec.name for each in builds], chosen)
     else:
-        materialise(benchmark_assets([each.spec for each in builds], chosen), run)
+        materialise(benchmark_assets(run, [each.spec.name for each in builds], chosen), run)
 
     written = []
     for release in (open_release(each.release_folder()) for each in builds):
         if release.manifest.spec.role == "descriptive":
             continue
         if (scores := evaluate(release, run.out)).is_empty():
-            console.print(
-                f"\n{release.cohort} has no scores: it tests the models of {DEVELOPMENT}. Name that dump too."
-            )
+            console.print(f"\n{release.cohort} has no scores. {_remedy(run, release.cohort)}")
         else:
             title, rankings = leaderboard(release, scores)
             console.print(f"\n{title}", style="bold reverse")
@@ -73,3 +70,9 @@ def benchmark(
             written.append((f"Scores of {release.cohort}", scores_folder(run.out, release)))
     show_releases(builds, unchanged)
     show_table("Results", ["what", "where"], [*written, ("Report", run.out / "report.html")])
+
+
+def _remedy(run: Run, cohort: str) -> str:
+    if trained := run.spec(cohort).external_test_of:
+        return f"It tests the models of {trained}, so name that dump too ({how_to_name(run.spec(trained).source)})."
+    return "Add `external_test_of: COHORT` to its spec, with the cohort whose models it tests."

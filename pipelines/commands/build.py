@@ -32,7 +32,8 @@ def build(
 
 
 def publish(builds: list[Build]) -> None:
-    from periop.releases.many_builds import STEPS, publish_all
+    from periop.releases.build import STEPS
+    from periop.releases.many_builds import publish_all
 
     defer_import("scipy.stats")  # a third of the time that Great Expectations takes to load, for tests that go unused
     done = set()

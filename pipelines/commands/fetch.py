@@ -6,17 +6,16 @@ import typer
 
 
 def fetch(
-    name: Annotated[str, typer.Argument(metavar="SET", help="vitaldb, mimic-demo or eicu-demo.")],
+    name: Annotated[str, typer.Argument(metavar="SET", help="An open data set's name.")],
     folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to put it.", show_default="SET")] = None,
-    recordings: Annotated[
-        bool, typer.Option("--recordings", help="Also VitalDB's 6,388 .vital files, about 94 GB.")
-    ] = False,
+    recordings: Annotated[bool, typer.Option("--recordings", help="Also its recordings, if it has any.")] = False,
     server: Annotated[
         str, typer.Option(metavar="URL", envvar="PERIOP_SERVER", help="A mirror laid out like PhysioNet's files.")
     ] = "https://physionet.org/files",
 ) -> None:
     """Download an open data set from PhysioNet. Run it again to resume, or to check the files.
 
+    The sets are vitaldb (whose 6,388 recordings are about 94 GB), mimic-demo and eicu-demo.
     For `mimic` and `eicu`, which need credentials, it says how to get them.
 
     Example: periop fetch vitaldb data/vitaldb

@@ -7,13 +7,14 @@ import typer
 
 from periop.pipelines.commands.console import console, show_table
 from periop.pipelines.commands.options import ProtocolOption, ReleaseName, ReleaseOut
+from periop.pipelines.shortcuts import WHATIF_COHORT
 
 if TYPE_CHECKING:
     from periop.benchmarks.whatif.advice import WhatIf
 
 
 def whatif(
-    release: ReleaseName = "dpwm_mimic",
+    release: ReleaseName = WHATIF_COHORT,
     sample: Annotated[
         int | None,
         typer.Argument(help="A sample_id.", show_default="the first test sample with a record on the day before"),

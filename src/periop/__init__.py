@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from periop.steps.watch import start_watching
 
@@ -11,23 +12,42 @@ start_watching()  # before any module can read a file and keep what it says
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
+if TYPE_CHECKING:
+    from periop.benchmarks.evaluation.evaluate import evaluate as evaluate
+    from periop.benchmarks.evaluation.score import score as score
+    from periop.benchmarks.explanations.patient import explain as explain
+    from periop.benchmarks.training.saved import load_model as load_model
+    from periop.benchmarks.whatif.advice import whatif as whatif
+    from periop.errors import PeriopError as PeriopError
+    from periop.pipelines.api import audit as audit
+    from periop.pipelines.api import build as build
+    from periop.pipelines.api import report as report
+    from periop.pipelines.api import train as train
+    from periop.releases.release import load as load
+    from periop.releases.verification import verify as verify
+
 # Imported on first use, so that `periop --help` and the models load none of the data libraries.
 _PUBLIC = {
     "PeriopError": "periop.errors",
-    "audit": "periop.leakage.audit",
+    "audit": "periop.pipelines.api",
+    "build": "periop.pipelines.api",
+    "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
-    "load_model": "periop.benchmarks.training.saved",
     "load": "periop.releases.release",
+    "load_model": "periop.benchmarks.training.saved",
+    "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",
+    "train": "periop.pipelines.api",
     "verify": "periop.releases.verification",
     "whatif": "periop.benchmarks.whatif.advice",
 }
 
+if not TYPE_CHECKING:  # or a type checker would accept any name
 
-def __getattr__(name: str) -> object:
-    if name not in _PUBLIC:
-        raise AttributeError(f"module 'periop' has no attribute {name!r}")
-    return getattr(import_module(_PUBLIC[name]), name)
+    def __getattr__(name: str) -> object:
+        if name not in _PUBLIC:
+            raise AttributeError(f"module 'periop' has no attribute {name!r}")
+        return getattr(import_module(_PUBLIC[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -236,7 +236,7 @@ def test_codes_are_refused_after_the_operation(hospital, tmp_path):
 def test_the_asset_follows_the_scores_and_shows_the_table(hospital, eicu, tmp_path):
     out = shutil.copytree(eicu[0], tmp_path / "out")
     key = dg.AssetKey(["dpwm_eicu", "label_sensitivity"])
-    [asset] = [each for each in benchmark_assets([SPECS["dpwm_mimic"], SPECS["dpwm_eicu"]]) if key in each.keys]
+    [asset] = [each for each in benchmark_assets(Run(), ["dpwm_mimic", "dpwm_eicu"]) if key in each.keys]
 
     result = dg.materialize([asset], resources={"settings": Run(eicu=str(hospital / "eicu"), out=str(out))})
 

@@ -94,7 +94,7 @@ def _statements(body: list[ast.stmt], so_far: dict[str, CodePart]) -> Iterator[t
     """Each top-level statement, under the name of its part."""
     for node in _without_docstrings(body):
         match node:
-            case ast.If(test=ast.Name("TYPE_CHECKING"), orelse=[]):
+            case ast.If(test=ast.Name("TYPE_CHECKING") | ast.UnaryOp(operand=ast.Name("TYPE_CHECKING")), orelse=[]):
                 yield from _statements(node.body, so_far)
             case ast.Import():
                 yield from ((each.asname or each.name.partition(".")[0], ast.Import([each])) for each in node.names)

@@ -65,7 +65,7 @@ def data_digest(name: str, when: str | None = None) -> str:
 def library_of(package: str) -> str | None:
     """The installed library that holds a package, which its version then stands for.
 
-    None for periop, for a package that builds on periop, and for code that is not installed. Those are read instead.
+    None for periop, for a package that requires or extends it, and for code that is not installed: those are read.
     """
     if package in sys.stdlib_module_names:
         return "python"
@@ -75,7 +75,8 @@ def library_of(package: str) -> str | None:
     for candidates in (metadata.distributions(name=package), metadata.distributions()):
         for found in candidates:
             if package in (files := found.read_text("RECORD") or "") and holds(files):
-                return None if any(re.match(r"periop\b", each) for each in found.requires or ()) else found.name
+                ties = [*(found.requires or ()), *(point.group for point in found.entry_points)]
+                return None if any(re.match(r"periop\b", each) for each in ties) else found.name
     return None
 
 

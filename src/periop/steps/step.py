@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from periop.errors import PeriopError, say
 from periop.files import Hashed, fingerprint, hashed, lock, write_text
 from periop.steps.code import Reach, reach
-from periop.steps.packages import content, data_digest, digest, library_of, library_version, module_file
+from periop.steps.packages import content, data_digest, digest, library_of, library_version, locate, module_file
 from periop.steps.watch import CACHED, Found, watching
 
 MAX_REASONS = 3
@@ -44,6 +44,7 @@ class Work:
 
     made: list[Path] = field(default_factory=list)
     read: list[Path] = field(default_factory=list)  # files that were not known beforehand
+    unused: list[Path] = field(default_factory=list)  # folders that a cache can have read only for other steps
     result: Any = None  # any JSON value
 
 
@@ -104,7 +105,9 @@ class Step:
             if start < file.stat().st_ctime_ns <= time.time_ns():
                 raise PeriopError(f"{file} changed while {self.name} read it. Finish editing it, then run again.")
         made = {name: hashed(file) for name, file in self._named(work.made).items()}
-        self.save(self._record(found).model_copy(update={"files": files, "made": made, "result": work.result}))
+        self.save(
+            self._record(found, work.unused).model_copy(update={"files": files, "made": made, "result": work.result})
+        )
 
     def save(self, record: Record) -> None:
         write_text(self.file, record.model_dump_json())
@@ -130,13 +133,14 @@ class Step:
         if outputs:
             yield from (f"its output {change}" for change in _changed_files(record.made, self.file.parent))
 
-    def _record(self, found: Found) -> Record:
+    def _record(self, found: Found, unused: list[Path]) -> Record:
+        apart = tuple(os.path.abspath(folder) + os.sep for folder in unused)  # noqa: PTH100
         roots, more = None, sorted(set(self.code))
         while roots != more:  # what a cache holds may name more code, which reaches more caches
             roots, reached = more, reach(more, self.given)
             for (module, name), held in [*CACHED.items()]:
                 if name in reached.parts.get(module, ()):
-                    found = held | found
+                    found = {k: when for k, when in held.items() if not (locate(k) or "").startswith(apart)} | found
             more = sorted({*roots, *(name for name, when in found.items() if not when)})
         read = {name: when for name, when in found.items() if when and not library_of(name.partition("/")[0])}
         # A file that is added beside one that was read may be read too.

@@ -1,0 +1,95 @@
+"""The functions of `import periop` that join several steps. The others are exported from where their work is done."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from periop.cohorts.definition import CohortSpec
+from periop.files import private_folder
+from periop.pipelines.run import Run
+from periop.releases.build import build_release
+from periop.releases.layout import output_folder, work_folder
+from periop.releases.release import Release, as_release
+from periop.sources.staging import Staged
+
+if TYPE_CHECKING:
+    from periop.benchmarks.training.fitted import Fitted
+    from periop.leakage.auditing.code import FeatureCode
+    from periop.leakage.auditing.verdict import Verdict
+
+Dumps = Mapping[str, str | Path]
+
+
+def build(
+    cohort: str | CohortSpec,
+    sources: Dumps | None = None,
+    out: str | Path = "out",
+    *,
+    protocol: Literal["strict", "paper"] = "strict",
+    cohorts: str | Path | None = None,
+) -> Release:
+    """Build a cohort, check it and publish it, unless that is done already.
+
+    `sources` gives each dump's folder by its source's name. Without it, the synthetic hospital is used. `cohorts` is
+    a folder of your own specs. `protocol` applies to a cohort given by name, as a spec carries its own.
+    """
+    run = Run.of(sources=sources, out=out, protocol=protocol, cohorts=cohorts)
+    spec = run.spec(cohort) if isinstance(cohort, str) else cohort
+    return build_release(spec, run.staged(spec), run.out)
+
+
+def train(
+    release: Release | str | Path,
+    model: str,
+    profile: Literal["quick", "paper"] = "quick",
+    device: Literal["auto", "cpu", "cuda"] = "auto",
+    out: str | Path | None = None,
+    external: Release | str | Path | None = None,
+    *,
+    design: Literal["auto", "cross_validation"] = "auto",
+    trials: int | None = None,
+) -> Fitted:
+    """Run the fits that are not done yet and store their predictions, for `external` too. Returns the first fit."""
+    from periop.benchmarks.training.job import Job
+    from periop.benchmarks.training.run import finish
+    from periop.benchmarks.training.saved import load_model
+
+    release = as_release(release, out)
+    folder = output_folder(release, out)
+    tested = None if external is None else as_release(external, folder, release.manifest.protocol)
+    job = Job(release, model, profile, device, folder, tested, design, trials)
+    finish(job)
+    first = next((task.name for task in job.tasks() if task.design != "transfer"), "cross_validation")
+    return load_model(release, job.name, folder, profile=profile, fit=first)
+
+
+def audit(
+    features: FeatureCode | Path | str,
+    spec: str | CohortSpec,
+    staged: Dumps | Staged | None = None,
+    scratch: Path | None = None,
+    *,
+    out: str | Path = "out",
+    cohorts: str | Path | None = None,
+) -> Verdict:
+    """Test that `features` reads no future, no other patient and no patient file.
+
+    `features` is a function, `FILE.sql` or `FILE.py:FUNCTION`. `spec` is a cohort's name, and `staged` gives each
+    dump's folder by its source's name, as `sources` does for `build`.
+    """
+    from periop.leakage import audit as auditing
+
+    run = Run.of(sources=None if isinstance(staged, Staged) else staged, out=out, cohorts=cohorts)
+    spec = run.spec(spec) if isinstance(spec, str) else spec
+    if not isinstance(staged, Staged):
+        staged, scratch = run.staged(spec), scratch or private_folder(work_folder(run.out))
+    return auditing.audit(features, spec, staged, scratch)
+
+
+def report(out: str | Path = "out") -> Path:
+    """Write the report on every cohort in `out`, and return its file."""
+    from periop.benchmarks.report.write import write_report
+
+    return write_report(Path(out))

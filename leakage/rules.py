@@ -100,9 +100,13 @@ def availability(source: str) -> Availability:
 
 
 @cache
+def rules_folders() -> dict[str, Path]:
+    return registered(ENTRY_POINT, {*Path(__file__).with_name("availability").glob("*/")})
+
+
 def rules_folder(source: str) -> Path:
     """It holds columns.yaml, recorded.sql, and a query for each of the source's anchors."""
-    folders = registered(ENTRY_POINT, {*Path(__file__).with_name("availability").glob("*/")})
+    folders = rules_folders()
     if source not in folders:
         raise PeriopError(
             f"The source {source} has no availability rules, so nothing built from it can be proved blind. Its package "

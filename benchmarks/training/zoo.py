@@ -28,6 +28,7 @@ def models_for(spec: CohortSpec) -> list[str]:
     return [name for name, recipe in recipes().items() if spec.role == "train" and spec.family in recipe.families]
 
 
+@cache
 def main_external_test(cohort: str) -> str | None:
     """The first that is installed. Only its models are also scored on the training cohort's own ICU patients."""
     return next((name for name, spec in load_specs().items() if spec.external_test_of == cohort), None)

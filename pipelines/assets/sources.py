@@ -34,11 +34,9 @@ def _staged_asset(source: str, recordings: bool) -> dg.AssetsDefinition:
     )
     def staged(context: dg.AssetExecutionContext, settings: Settings) -> Iterator[dg.MaterializeResult]:
         with plain_failures():
-            if (
-                source not in settings.dumps
-                and dg.AssetKey("report") in context.job_def.asset_layer.selected_asset_keys
-            ):
-                say(f"There is no {source} dump, so its cohorts are left out.")  # as when all is materialised
+            wants_all = dg.AssetKey("report") in context.job_def.asset_layer.selected_asset_keys
+            if wants_all and source not in settings.dumps:
+                say(f"There is no {source} dump, so its cohorts are left out.")
                 return
             staged = settings.stage(source, recordings)
         metadata = {

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -143,3 +144,12 @@ def test_an_experiment_is_redone_only_for_new_predictions(hospital, tmp_path, ca
     pl.read_parquet(predictions).with_columns(threshold=0.1).write_parquet(predictions)
     assert written() != first
     assert "Redoing dpwm_vitaldb/failures, as predictions/dpwm.parquet changed." in caplog.messages
+
+
+def test_a_source_without_a_dump_is_left_out_of_everything_and_refused_alone(hospital, out, tmp_path):
+    shutil.copytree(out / "releases/pop_vitaldb", tmp_path / "releases/pop_vitaldb")
+    settings = Run(vitaldb=hospital / "vitaldb", out=tmp_path)
+    whole = materialise(settings, "staged/eicu", "dpwm_eicu/cohort", "report")
+    assert [event.asset_key.path for event in whole.get_asset_materialization_events()] == [["report"]]
+    assert whole.success
+    assert "--eicu DIR" in failure(materialise(settings, "staged/eicu"))

@@ -28,6 +28,8 @@ def test_a_users_mistake_gets_its_remedy_and_no_traceback(hospital, tmp_path):
     mistakes = {
         ("build", "vr"): "no cohort 'vr'. Choose from",
         ("build", "--mimic", tmp_path / "nowhere"): "does not exist",
+        ("build", "--source", f"ward={hospital}"): "no source 'ward'. Choose from",
+        ("build", "--source", "mimic=a", "--mimic", "b"): "named twice, as a and b",
         ("build", "--mimic", hospital / "eicu"): "missing MIMIC-IV tables",
         ("build", "dpwm_eicu", "--mimic", hospital / "mimic"): "--eicu DIR",
         ("build", "--mimic", hospital / "mimic", "--eicu", real): "is synthetic and another dump is real",
@@ -54,6 +56,14 @@ def test_the_demo_has_five_valve_replacements_and_a_second_build_skips_the_work(
     monkeypatch.delattr(Draft, "write_cohort")
     again = periop(*build)
     assert again.code == 0 and f"{first.version} (unchanged)" in again.text
+
+
+def test_an_unchanged_build_loads_no_heavy_library(hospital, tmp_path):
+    build = ["build", "pop_vitaldb", f"--source=vitaldb={hospital / 'vitaldb'}", f"--out={tmp_path}"]
+    assert periop(*build).code == 0
+    code = f"import sys, periop.pipelines.cli as cli; cli.app({build}, standalone_mode=False); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "(unchanged)" in loaded and not loaded & {"dagster", "polars", "pyarrow", "pandas", "torch"}
 
 
 def test_diff_names_the_input_and_the_step_where_counts_part(hospital, out, tmp_path):

@@ -66,6 +66,8 @@ def test_shared_code_names_no_source():
 def clinic(tmp_path):
     """Runs periop with a copy of the toy package installed. Results come back at 07:00, 08:00 or 09:00."""
     shutil.copytree(TOY, tmp_path / "site")
+    installed = "".join(f"{file.relative_to(TOY)},,\n" for file in TOY.rglob("*.*") if file.is_file())
+    (tmp_path / "site/toy_clinic-1.0.dist-info/RECORD").write_text(installed)  # as pip lists a library's files
     (tmp_path / "dump").mkdir()
     stays = [
         f"{n},{100 + n},{20 + n % 60},Colectomy,2020-01-02 08:00,2020-01-05 10:00,{int(n % 5 == 0)}" for n in range(90)
@@ -98,6 +100,42 @@ def test_another_packages_source_is_built_checked_and_scored(clinic, tmp_path):
     assert pl.read_parquet(scores).filter(metric="auroc")["value"].count() == 1
 
 
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_editing_it_redoes_its_steps(clinic, tmp_path):
+    assert clinic("build").returncode == 0
+    assert "(unchanged)" in clinic("build").stdout
+
+    edit(tmp_path / "site/toy_clinic/events/results.sql", "converted(", "2 * converted(")
+    told = clinic("build").stderr
+    assert "Redoing clinic_deaths/events, as toy_clinic/events/results.sql changed" in told
+    release = periop.load("clinic_deaths", root=tmp_path / "out")
+    assert release.all.features["creatinine_last"][0] == pytest.approx(2, abs=0.001)
+
+    edit(tmp_path / "site/toy_clinic/descriptor.yaml", "Toy clinic", "Our clinic")
+    assert "Redoing clinic_deaths/cohort, as toy_clinic/descriptor.yaml changed" in clinic("build").stderr
+
+
+def test_editing_one_source_leaves_the_others_alone(hospital, tmp_path):
+    package = shutil.copytree(Path(periop.__file__).parent, tmp_path / "src/periop")
+
+    def build(*cohorts):
+        dumps = [f"--source={source}={hospital / source}" for source in ("eicu", "vitaldb")]
+        command = [Path(sys.executable).with_name("periop"), "build", *cohorts, *dumps]
+        environment = os.environ | {"PYTHONPATH": str(package.parent)}
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
+
+    build("dpwm_eicu", "pop_vitaldb")  # in one process, whose caches then hold both sources
+    for file in (*package.glob("sources/eicu/**/*.*"), *package.glob("leakage/availability/eicu/*")):
+        if file.suffix in (".sql", ".yaml"):
+            file.write_text(file.read_text() + "\n")
+    again = build("pop_vitaldb")
+    assert "(unchanged)" in again.stdout and "Redoing" not in again.stderr
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
@@ -107,8 +145,7 @@ def test_another_packages_source_is_built_checked_and_scored(clinic, tmp_path):
     ],
 )
 def test_its_mistakes_are_refused(clinic, tmp_path, file, old, new, message):
-    edited = tmp_path / "site" / file
-    edited.write_text(edited.read_text().replace(old, new))
+    edit(tmp_path / "site" / file, old, new)
 
     ended = clinic("build")
 

@@ -17,13 +17,16 @@ SOURCES = $(if $(SOURCE),$(shell printf '%s' '$(subst ','\'',$(SOURCE))' | sed -
 OPTIONS = $(SOURCES) $(call option,mimic,MIMIC) $(call option,eicu,EICU) $(call option,vitaldb,VITALDB) $(call option,out,OUT) \
 	$(call option,protocol,PROTOCOL)
 
-.PHONY: benchmark test lint ui install
+.PHONY: benchmark test quick lint ui install
 
 benchmark: $(INSTALLED)
 	$(BIN)/periop benchmark $(COHORTS) $(strip $(OPTIONS) $(call option,profile,PROFILE) $(call option,models,MODELS))
 
 test: $(INSTALLED)
 	PERIOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+
+quick: $(INSTALLED)
+	PERIOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile -m "not slow"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -6,6 +6,14 @@ import pytest
 from periop.files import lock, written_aside
 
 PATIENTS = 600
+SLOW_FIXTURES = {"shared", "mimic_demo", "eicu_demo", "vitaldb_data", "ahrq_tables", "clinic", "from_wheel"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 def open_data(name):

@@ -45,7 +45,7 @@ def _shortcut(title: str) -> Any:
 
 
 # The fields of `Run`, each with its default.
-ALWAYS = {name: (_shortcut(title), None) for name, title in SHORTCUTS.items()}
+ALWAYS: dict[str, Any] = {name: (_shortcut(title), None) for name, title in SHORTCUTS.items()}
 ALWAYS |= {"sources": (Sources, None), "out": (Out, Path("out")), "cohorts": (Cohorts, None)}
 ON_REQUEST = {
     "protocol": (ProtocolOption, "strict"),

@@ -30,6 +30,8 @@ def samples_with_groups(release: Release) -> pl.DataFrame:
     """The samples, with ASA class (or its stand-in) as a group: I-II against III and above."""
     features = some_features(release, "asa", "asa_proxy")
     asa = "asa" if "asa" in features.columns else "asa_proxy"
+    if asa not in features.columns:
+        return release.all.samples
     group = pl.when(pl.col(asa) >= 3).then(pl.lit("III+")).when(pl.col(asa) < 3).then(pl.lit("I-II"))
     groups = features.select("sample_id", group.alias(f"group_{asa}"))
     return release.all.samples.drop(f"group_{asa}", strict=False).join(groups, on="sample_id").sort("sample_id")

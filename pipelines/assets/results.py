@@ -41,7 +41,13 @@ def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:
 
 
 def report_asset(after: list[dg.AssetKey]) -> dg.AssetsDefinition:
-    @dg.asset(deps=after, group_name="report", kinds={"html"}, description="One offline page of every result so far.")
+    @dg.asset(
+        deps=after,
+        group_name="report",
+        kinds={"html"},
+        description="One offline page of every result so far.",
+        op_tags={"dagster/priority": -1},  # also after the cohorts of a dump that only the Launchpad names
+    )
     def report(settings: Settings) -> dg.MaterializeResult:
         from periop.benchmarks.report.write import write_report
 

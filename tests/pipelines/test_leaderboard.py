@@ -2,7 +2,7 @@ import polars as pl
 
 from periop.benchmarks.evaluation.evaluate import evaluate
 from periop.pipelines.leaderboard import leaderboard
-from tests.benchmarks.statistics.releases import made_up_release, predicted, store
+from tests.benchmarks.evaluation.releases import made_up_release, predicted, store
 
 
 def ranked(rankings):

@@ -19,7 +19,7 @@ from periop.pipelines.run import Run
 from periop.releases.build import build_release
 from periop.releases.layout import scores_folder
 from periop.sources.staging import stage
-from tests.benchmarks.statistics.releases import made_up_release, predicted, store
+from tests.benchmarks.evaluation.releases import made_up_release, predicted, store
 from tests.cohorts.patients import SPECS, Built, at, bedside, changed, creatinine, diagnosis
 from tests.commands import periop
 

@@ -12,7 +12,7 @@ from periop.benchmarks.evaluation.measure import measure
 from periop.benchmarks.evaluation.scored_set import Forecast, RunPredictions, ScoredSet
 from periop.benchmarks.evaluation.transfer import fitting_hospitals
 from periop.errors import PeriopError
-from tests.benchmarks.statistics.releases import made_up_release, predicted, store
+from tests.benchmarks.evaluation.releases import made_up_release, predicted, store
 from tests.benchmarks.statistics.test_inference import A, B, Y
 
 

@@ -11,8 +11,8 @@ from periop.sources.concepts.descriptions import describe_codes
 from periop.sources.concepts.dictionary import concepts, source_concepts
 from periop.sources.concepts.lookups import check_dictionary
 from periop.sources.descriptor import describe, source_folders
-from tests.events.seen import patient
 from tests.raw import raw
+from tests.sources.events.seen import patient
 
 
 @pytest.mark.parametrize(

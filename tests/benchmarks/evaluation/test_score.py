@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 from periop.benchmarks.evaluation.evaluate import evaluated
 from periop.benchmarks.evaluation.score import score
 from periop.errors import PeriopError
-from tests.benchmarks.statistics.releases import made_up_release, predicted, store
+from tests.benchmarks.evaluation.releases import made_up_release, predicted, store
 
 
 @pytest.fixture(scope="module")

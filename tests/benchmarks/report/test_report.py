@@ -27,7 +27,7 @@ from periop.benchmarks.training.run import train
 from periop.pipelines.commands.score import score as score_command
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
-from tests.benchmarks.statistics.releases import made_up_release, predicted, store
+from tests.benchmarks.evaluation.releases import made_up_release, predicted, store
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "bring_a_model"
 HOSTILE = '=cmd|<script>alert("x")</script>'

@@ -8,7 +8,7 @@ from periop.features.sets import FEATURE_SETS
 from periop.features.table import create_features
 from periop.features.table_columns import feature_codes, listed
 from periop.warehouse import connect
-from tests.events.seen import patient
+from tests.sources.events.seen import patient
 
 SOURCES = ["mimic", "eicu", "vitaldb"]
 CUT = "2150-06-10 00:00"

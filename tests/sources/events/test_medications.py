@@ -1,6 +1,6 @@
 import polars as pl
 
-from tests.events.seen import patient
+from tests.sources.events.seen import patient
 
 CLASSES = {
     ("Metoprolol Tartrate", "PO/NG"): ["beta_blocker"],

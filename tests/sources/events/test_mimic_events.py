@@ -1,7 +1,7 @@
 import pytest
 
 from periop.sources.timing import Timing
-from tests.events.seen import patient
+from tests.sources.events.seen import patient
 
 # The later stay has the lower id.
 ADMISSIONS = """

@@ -12,7 +12,7 @@ SLOW_FIXTURES = {"shared", "mimic_demo", "eicu_demo", "vitaldb_data", "ahrq_tabl
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES & set(item.fixturenames):
+        if SLOW_FIXTURES & set(item.fixturenames) or item.path.parent.name == "synthetic":
             item.add_marker(pytest.mark.slow)
 
 

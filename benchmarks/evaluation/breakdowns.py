@@ -47,7 +47,9 @@ def subgroup_rows(scored: ScoredSet) -> Iterator[ScoreRow]:
 
 def reclassification_rows(scored: ScoredSet) -> Iterator[ScoreRow]:
     """ASA I-II or III+, against a risk below or from 0.20. Counts are means over runs; odds are against low-low."""
-    asa = scored.rows.select("^group_asa(_proxy)?$").to_series()
+    asa = next(iter(scored.rows.select("^group_asa(_proxy)?$")), None)
+    if asa is None:
+        return
     classes = {name: (asa == name).fill_null(False).to_numpy() for name in ("I-II", "III+")}
     for model, forecast in scored.forecasts.items():
         high = (forecast.predictions >= RECLASSIFICATION_THRESHOLD).mean(axis=0)

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import dagster as dg
 
+from periop.benchmarks.training.zoo import main_external_test
 from periop.errors import PeriopError, explain, notices_to
 from periop.leakage.result import CheckResult
-from periop.pipelines.run import DEVELOPMENT, EXTERNAL
 from periop.pipelines.settings import Settings
 from periop.releases.release import Release, open_release
 from periop.waiting import interruptible
@@ -51,7 +51,7 @@ def check_results(results: Sequence[CheckResult], expected: Sequence[str] = ()) 
 
 def checked_release(settings: Settings, cohort: str) -> Release:
     """The only way from a release to what follows it. Dagster's checks block within one run; this blocks in any."""
-    folder = settings.run().build(cohort).published()
+    folder = settings.build(cohort).published()
     if not folder:
         raise PeriopError(
             f"No release of {cohort} has passed its checks with this data, spec and protocol, or it was changed since. "
@@ -61,7 +61,7 @@ def checked_release(settings: Settings, cohort: str) -> Release:
 
 
 def transfer_release(settings: Settings, cohort: str) -> Release | None:
-    """The external test of this cohort's models, if it has one and that has been built."""
-    run = settings.run()
-    folder = cohort == DEVELOPMENT and "eicu" in run.dumps and run.build(EXTERNAL).published()
+    """The main external test of this cohort's models, if it has one and that has been built."""
+    name = main_external_test(cohort)
+    folder = name and settings.spec(name).source in settings.dumps and settings.build(name).published()
     return open_release(folder) if folder else None

@@ -14,9 +14,9 @@ from periop.sources.events import FOLDER
 from periop.sources.operations import attach_operations
 from periop.sources.staging import stage
 from periop.warehouse import run_sql
-from tests.events.seen import patient
 from tests.raw import raw
 from tests.sources.dumps import MIMIC_ROWS, staged_rows, write_dump
+from tests.sources.events.seen import patient
 
 
 def eicu_orders(*rows):

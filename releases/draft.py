@@ -108,6 +108,8 @@ class Draft:
             spec=spec,
             inputs=self.staged.inputs | read,
             input_notes=self.staged.notes,
+            edition=self.staged.edition,
+            set_aside=self.staged.set_aside,
             outputs=hash_outputs(self.tables),
             summary=summary,
             profile=profile,

@@ -65,6 +65,8 @@ class Manifest(ManifestPart):
     spec: CohortSpec
     inputs: dict[str, InputFile]
     input_notes: list[str]
+    edition: str = ""  # which published version the dump is
+    set_aside: dict[str, int] = {}  # bad rows, by table
     outputs: dict[str, OutputFile]
     summary: CohortSummary
     profile: DataProfile
@@ -99,6 +101,7 @@ def version_of(manifest: dict[str, object]) -> str:
     Input hashes stay out: the same rows as CSV or as Parquet are the same release.
     """
     content = [manifest[key] for key in ("format_version", "spec", "outputs", "summary", "profile", "findings")]
+    content += [manifest["set_aside"]] if manifest.get("set_aside") else []
     marks = ["synthetic"] * bool(manifest["synthetic"]) + ["paper"] * (manifest["protocol"] == "paper")
     return "-".join([*marks, fingerprint(content, length=12)])
 

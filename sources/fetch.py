@@ -11,10 +11,9 @@ from periop.errors import PeriopError
 from periop.files import lock, private_folder, sha256, write_text
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.http_client import HttpClient
-from periop.sources.readers.dump import recording_id
+from periop.sources.readers.checksums import CHECKSUM_LINE
+from periop.sources.readers.dump import CHECKSUMS, recording_id
 
-CHECKSUMS = "SHA256SUMS.txt"
-CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *]?(.+)")
 MAX_CHECKSUMS_BYTES = 16 << 20
 
 # Told a file's name, its bytes so far, its size (0 until known), how many files are finished, and of how many.

@@ -7,12 +7,17 @@ from threading import Event
 
 from pydantic import BaseModel, ConfigDict
 
+from periop.errors import PeriopError, say
 from periop.files import fingerprint, private_folder
 from periop.sources.descriptor import Recordings, describe
+from periop.sources.editions import compare_with_published
+from periop.sources.readers.archive import on_disk, reading, size_of
+from periop.sources.readers.bad_rows import account_for
+from periop.sources.readers.checksums import checksum_notes
 from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
 from periop.sources.schema import Table, tables
-from periop.steps.step import Step
+from periop.steps.step import Step, in_words
 from periop.waiting import as_finished
 from periop.warehouse import Connection, attach_parquet, identifier, threads
 
@@ -41,6 +46,8 @@ class Staged(BaseModel):
     inputs: dict[str, InputFile]
     notes: list[str]
     raw: dict[str, Path] = {}  # where the dump keeps each table
+    edition: str = ""  # which published version it is, as a sentence
+    set_aside: dict[str, int] = {}  # bad rows, by table
 
     def attach(self, db: Connection) -> None:
         """Make a view of every declared table. That of an absent table is typed and empty."""
@@ -52,11 +59,15 @@ class Staged(BaseModel):
                 db.execute(f"CREATE OR REPLACE VIEW {identifier(name)} AS SELECT {columns} WHERE false")
 
 
-def stage(source: str, folder: Path, staging_root: Path, recordings: bool = False) -> Staged:
-    """Stage the dump in `folder`, which is only read. The source's recordings are included if `recordings` is set."""
+def stage(
+    source: str, folder: Path, staging_root: Path, recordings: bool = False, set_aside_bad_rows: bool = False
+) -> Staged:
+    """Stage the dump in a folder or zip file, which is only read. Its recordings are included on request."""
     dump = find_dump(source, Path(folder))
     home = private_folder(Path(staging_root).resolve()) / f"{source}-{fingerprint(str(dump.folder))}"
+    unread = _unread_notes(dump, home.parent)
     receipts = _stage_tables(source, dump, home)
+    set_aside = _set_aside(receipts, home / "bad_rows.csv", set_aside_bad_rows)
     names = {name: path.name for name, path in dump.tables.items()}
     recorded = describe(source).recordings
     if recordings and recorded and dump.recordings:
@@ -71,6 +82,12 @@ def stage(source: str, folder: Path, staging_root: Path, recordings: bool = Fals
         and len(dump.recordings) < (cases := receipts[recorded.per].contents.rows)
     ):
         notes.append(f"The dump has {len(dump.recordings):,} recordings for {cases:,} cases.")
+    contents = {name: receipt.contents for name, receipt in receipts.items()}
+    edition, differences = ("", []) if dump.synthetic else compare_with_published(source, names, contents)
+    notes += [*differences, *checksum_notes(dump, contents, recorded), *unread]
+    notes += [
+        f"{name}: {count:,} bad row{'s were' if count > 1 else ' was'} set aside." for name, count in set_aside.items()
+    ]
     return Staged(
         source=source,
         synthetic=dump.synthetic,
@@ -84,12 +101,41 @@ def stage(source: str, folder: Path, staging_root: Path, recordings: bool = Fals
         },
         notes=notes,
         raw=dump.tables,
+        edition=edition,
+        set_aside=set_aside,
     )
+
+
+def _unread_notes(dump: Dump, staging_root: Path) -> list[str]:
+    unread = {file: name for file, name in dump.unread.items() if not file.is_relative_to(staging_root)}
+    for file, name in unread.items():
+        if name not in dump.tables:
+            raise PeriopError(
+                f"{file} looks like the table {name}, but is in no form that periop reads. Save it as {name}.csv, "
+                f"{name}.csv.gz or {name}.parquet, or as shards such as {name}-000000000000.csv. To build without "
+                "that table, move the file away."
+            )
+    return [
+        f"Not read, as {name} comes from {dump.tables[name].name}: "
+        f"{in_words(file.relative_to(dump.folder).as_posix() for file in unread if unread[file] == name)}."
+        for name in dict.fromkeys(unread.values())
+    ]
+
+
+def _set_aside(receipts: dict[str, Receipt], listing: Path, allowed: bool) -> dict[str, int]:
+    """A table is staged without its bad rows either way, so that allowing it needs no second reading."""
+    bad = {name: rows for name in sorted(receipts) if (rows := receipts[name].contents.bad_rows)}
+    account_for(bad, {name: receipts[name].contents.rows for name in bad}, listing, allowed)
+    if bad:
+        say(f"The bad rows that were set aside are listed in {listing}.")
+    return {name: len(rows) for name, rows in bad.items()}
 
 
 def _stage_tables(source: str, dump: Dump, home: Path) -> dict[str, Receipt]:
     """The largest table starts first, as it ends last. The rest go from small to large, so that faults show early."""
     by_size = sorted(dump.tables, key=lambda name: _size(dump.tables[name]))
+    for name, twins in dump.twins.items():
+        _require_same_text(name, [dump.tables[name], *twins], home)
     stop = Event()
     with ThreadPoolExecutor(threads()) as pool:
         jobs = {
@@ -103,11 +149,27 @@ def _stage_tables(source: str, dump: Dump, home: Path) -> dict[str, Receipt]:
             pool.shutdown(cancel_futures=True)
 
 
+def _require_same_text(name: str, copies: list[Path], home: Path) -> None:
+    def compare() -> list[Path]:
+        from periop.sources.readers.csv_blocks import text_hash
+
+        if len(set(map(text_hash, copies))) > 1:
+            raise PeriopError(
+                f"Found table {name} more than once: {' and '.join(map(str, sorted(copies)))}. They differ, so periop "
+                "will not choose. Move all but one away."
+            )
+        return []
+
+    code, files = ["periop.sources.readers.csv_blocks:text_hash"], [on_disk(copy) for copy in copies]
+    with reading(copies[0]):
+        Step(f"the comparison of the copies of {name}", home / f"{name}.copies.json", code, files=files).once(compare)
+
+
 def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event) -> Receipt:
     def write(target: Path) -> Contents:
         from periop.sources.readers.table_writer import copy_table  # an unchanged dump need not load PyArrow
 
-        return copy_table(raw, table, target, stop)
+        return copy_table(raw, table, target, stop, True)
 
     return stage_once(parts(raw), _step(name, table, home, "table_writer:copy_table"), write)
 
@@ -135,7 +197,7 @@ def _step(name: str, table: Table, home: Path, reader: str, *own_code: str) -> S
 
 
 def _size(table: Path) -> int:
-    return sum(file.stat().st_size for file in parts(table) if file.exists())
+    return sum(size_of(file) for file in parts(table) if on_disk(file).exists())
 
 
 def _note(name: str, receipt: Receipt | None, recorded: Recordings | None) -> str | None:
@@ -145,7 +207,7 @@ def _note(name: str, receipt: Receipt | None, recorded: Recordings | None) -> st
         return f"The dump has no {name}, so what comes from that table is missing."
     if not receipt.contents.rows:
         return f"{name} has no rows."
-    if receipt.contents.rows + receipt.contents.blank_rows == SPREADSHEET_ROWS:
+    if receipt.contents.rows + receipt.contents.blank_rows + len(receipt.contents.bad_rows) == SPREADSHEET_ROWS:
         return f"{name} has exactly as many rows as a spreadsheet holds, so one has probably cut it short."
     if receipt.contents.blank_rows:
         return f"{name}: {receipt.contents.blank_rows:,} blank rows were skipped."

@@ -18,6 +18,7 @@ from periop.leakage.auditing.libraries import files_asked_for
 from periop.leakage.auditing.memory import is_installed
 from periop.leakage.rules import availability
 from periop.sources.descriptor import source_folders
+from periop.sources.readers.archive import on_disk
 from periop.sources.readers.dump import parts, recording_id
 from periop.sources.staging import Staged
 from periop.warehouse import Connection
@@ -39,7 +40,8 @@ class FileWatch:
         self.tables: set[str] = set()
         """The staged tables that were read, whether through the room or not."""
         self._staged = {file.resolve(): name for name, file in staged.files.items()}
-        self._raw = {file.resolve(): name for name, table in staged.raw.items() for file in parts(table)}
+        raw = {file: name for name, table in staged.raw.items() for file in parts(table)}
+        self._raw = {on_disk(file).resolve(): name if on_disk(file) == file else "all" for file, name in raw.items()}
         self._dictionaries = availability(staged.source).dictionaries
         self._first_call: int | None = None
         time.sleep(CLOCK_TICK)  # or a file written just now would pass for the code's own

@@ -81,7 +81,7 @@ def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
         left = manifest.summary.attrition[-1]
         place = f"{folder}{' (unchanged)' * (each in unchanged)}"
         rows.append((manifest.cohort, left.samples, left.patients, manifest.check_tally, place))
-        notes += manifest.input_notes
+        notes += filter(None, [each.staged.edition, *each.staged.notes])  # the card tells of the first build
         notes += [
             f"{manifest.cohort}: {check.name} was not checked. {check.summary}"
             for check in manifest.checks

@@ -4,30 +4,36 @@ Blocks are cut here, not by PyArrow, so that one with unusual spellings can be p
 fault can be traced to its line.
 """
 
+import codecs
+import hashlib
 import io
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from isal import igzip, isal_zlib
 
 from periop.errors import PeriopError
+from periop.sources.readers.archive import opened, size_of
 
 MAX_ROW_BYTES = 4 << 20  # also the size of a block
 
 Listener = Callable[[memoryview], object]
 
 
-class TeeReader(io.FileIO):
+class TeeReader(io.RawIOBase):
     """Shows a listener every byte that is read, so that hashing needs no second pass."""
 
-    def __init__(self, file: Path, listener: Listener) -> None:
-        super().__init__(file)
-        self.listener = listener
+    def __init__(self, stream: io.BufferedIOBase, listener: Listener) -> None:
+        self.stream, self.listener = stream, listener
+
+    def readable(self) -> bool:
+        return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        size = super().readinto(buffer) or 0
+        size = self.stream.readinto(buffer)
         self.listener(memoryview(buffer)[:size])
         return size
 
@@ -35,8 +41,10 @@ class TeeReader(io.FileIO):
 def blocks(file: Path, listener: Listener = len) -> Iterator[memoryview]:
     number, rest = 0, b""
     try:
-        with io.BufferedReader(TeeReader(file, listener)) as raw:
+        with opened(file) as stored, io.BufferedReader(TeeReader(stored, listener)) as raw:
             stream = igzip.IGzipFile(fileobj=raw) if file.suffix.lower() == ".gz" else raw
+            if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                stream = pa.transcoding_input_stream(pa.PythonFile(stream, "r"), "utf-16", "utf-8")
             while text := rest + stream.read(MAX_ROW_BYTES - len(rest)):
                 if number == 0 and b"\0" in text[:100]:
                     raise PeriopError(
@@ -49,30 +57,29 @@ def blocks(file: Path, listener: Listener = len) -> Iterator[memoryview]:
                 number, rest = number + 1, text[end:]
     except EOFError as error:
         raise PeriopError(
-            f"{file}: the gzip stream is truncated at byte {file.stat().st_size:,}. The download or copy was cut "
+            f"{file}: the gzip stream is truncated at byte {size_of(file):,}. The download or copy was cut "
             "short. Download the file again."
         ) from error
     except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise PeriopError(
             f"{file}: corrupt, or not gzip ({error}). Download it again, or drop .gz from its name if it is unzipped."
         ) from error
+    except UnicodeError as error:
+        raise PeriopError(f"{file} begins as UTF-16 but is cut short or corrupt. Export it again.") from error
     if not number:
         raise PeriopError(f"{file} is empty. Download or export it again.")
 
 
-def lines_before(file: Path, block: int) -> int:
-    """Reads the file again, as counting lines on the way would slow every good file."""
-    return sum(text.count(b"\n") or text.count(b"\r") for text in map(bytes, islice(blocks(file), block)))
+def text_hash(file: Path) -> str:
+    digest = hashlib.sha256()
+    for block in blocks(file):
+        digest.update(block)
+    return digest.hexdigest()
 
 
-def line_of_row(block: memoryview, row: int) -> int:
-    """The line of a block on which a row starts, both from 0. Empty lines are no rows, and a cell may span lines."""
-    starts, quoted = [], False
-    for number, line in enumerate(bytes(block).splitlines()):
-        if line.strip(b" ") and not quoted:
-            starts.append(number)
-        quoted ^= bool(line.count(b'"') % 2)
-    return starts[min(row, len(starts) - 1)]
+def lines_before(file: Path) -> Iterator[int]:
+    """For each block. Reads the file again, as counting lines on the way would slow every good file."""
+    return accumulate((text.count(b"\n") or text.count(b"\r") for text in map(bytes, blocks(file))), initial=0)
 
 
 def _end_of_last_row(text: bytes, at_end: bool) -> int:
@@ -88,7 +95,7 @@ def _end_of_last_row(text: bytes, at_end: bool) -> int:
 
 
 def _endless_row(file: Path, block: int, text: bytes) -> PeriopError:
-    where = f"{file}, line {lines_before(file, block) + 1}"
+    where = f"{file}, line {next(islice(lines_before(file), block, None)) + 1}"
     if text.splitlines()[0].count(b'"') % 2:
         return PeriopError(
             f'{where}: a quote (") is not closed within {MAX_ROW_BYTES >> 20} MiB. If the file was cut short, '

@@ -1,14 +1,15 @@
 """Knowing, without reading it, that a raw file is still the one that was staged."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from periop.errors import PeriopError
 from periop.files import fingerprint, is_settled, lock, sha256, written_aside
+from periop.sources.readers.archive import hash_of, on_disk, reading, size_of
+from periop.sources.readers.bad_rows import BadRow
 from periop.steps.step import Step
 from periop.steps.watch import stamp as stamp_of
 
@@ -19,6 +20,8 @@ class Contents(BaseModel):
     sha256: str = ""
     rows: int = 0
     blank_rows: int = 0
+    bad_rows: list[BadRow] = []
+    part_hashes: list[str] = []  # of each of its files
 
 
 class Stamp(BaseModel):
@@ -58,7 +61,8 @@ def stage_once(raw: list[Path], step: Step, write: Callable[[Path], Contents]) -
                 _require_same(raw, stamp, step)
             # Named for its content: a run that holds an older name fails rather than read newer rows, and no build
             # is redone for a reader that changed but gives the same rows.
-            staged = new.replace(new.with_suffix(f".{fingerprint(contents.model_dump(), sha256(new))}.parquet"))
+            name = fingerprint(contents.model_dump(exclude={"bad_rows"}), sha256(new))
+            staged = new.replace(new.with_suffix(f".{name}.parquet"))
             receipt = Receipt(stamp=stamp, contents=contents, staged_name=staged.name)
             work.made, work.result = [staged], receipt.model_dump()
         for outdated in set(new.parent.glob(f"{new.stem}.*.parquet")) - {staged}:
@@ -75,11 +79,7 @@ def _require_same(raw: list[Path], stamp: Stamp, step: Step) -> None:
 
 
 def content_hash(files: list[Path]) -> str:
-    hashes = []
-    for file in files:
-        with reading(file):
-            hashes.append(sha256(file))
-    return combined_hash(hashes)
+    return combined_hash([hash_of(file) for file in files])
 
 
 def combined_hash(hashes: list[str]) -> str:
@@ -87,18 +87,10 @@ def combined_hash(hashes: list[str]) -> str:
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
 
 
-@contextmanager
-def reading(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PeriopError(f"{file} cannot be read: {error.strerror}. Check the file and its disk.") from error
-
-
 def _stamp(files: list[Path]) -> Stamp:
     stamps, size, settled = {}, 0, True
     for file in files:
         with reading(file):
-            settled &= is_settled(file)
-            stamps[str(file)], size = stamp_of(file), size + file.stat().st_size
+            settled &= is_settled(on_disk(file))
+            stamps[str(file)], size = stamp_of(on_disk(file)), size + size_of(file)
     return Stamp(bytes=size, identity=fingerprint(stamps), settled=settled)

@@ -10,8 +10,9 @@ from joblib import Parallel, delayed
 from rich.console import Console
 from rich.progress import track
 
-from periop.files import fingerprint, sha256
-from periop.sources.readers.receipts import Contents, combined_hash, reading
+from periop.files import fingerprint
+from periop.sources.readers.archive import as_file, hash_of, size_of
+from periop.sources.readers.receipts import Contents, combined_hash
 from periop.sources.readers.table_writer import write_rows
 from periop.sources.schema import Table
 from periop.warehouse import threads
@@ -22,7 +23,7 @@ BYTES_PER_WORKER = 8 << 20  # less than this is read before another process has 
 def copy_recordings(files: dict[int, Path], reader: str, table: Table, recipe: str, target: Path) -> Contents:
     summaries = target.parent / "recordings"
     summaries.mkdir(exist_ok=True)
-    workers = min(threads(), 1 + sum(file.stat().st_size for file in files.values()) // BYTES_PER_WORKER)
+    workers = min(threads(), 1 + sum(map(size_of, files.values())) // BYTES_PER_WORKER)
     cases = Parallel(workers, return_as="generator")(
         delayed(_summarise_once)(file, timeline, reader, recipe, summaries) for timeline, file in files.items()
     )
@@ -33,15 +34,16 @@ def copy_recordings(files: dict[int, Path], reader: str, table: Table, recipe: s
     for outdated in set(summaries.iterdir()) - set(kept):
         outdated.unlink()
     rows = write_rows(_read_back(kept), table, target, Event())
-    return Contents(sha256=combined_hash([digest for digest, _ in done]), rows=rows)
+    hashes = [digest for digest, _ in done]
+    return Contents(sha256=combined_hash(hashes), part_hashes=hashes, rows=rows)
 
 
 def _summarise_once(file: Path, timeline: int, reader: str, recipe: str, folder: Path) -> tuple[str, Path]:
-    with reading(file):
-        digest = sha256(file)
+    digest = hash_of(file)
     summary = folder / f"{fingerprint(recipe, timeline, digest)}.arrow"
     if not _is_whole(summary):
-        rows = resolve_name(reader)(file, timeline)  # only now, as a reader may be slow to import
+        with as_file(file, folder.parent) as recording:
+            rows = resolve_name(reader)(recording, timeline)  # only now, as a reader may be slow to import
         draft = summary.with_suffix(".draft")  # the whole table is locked, so a lock per case would add nothing
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         with draft.open("wb") as stream, pa.ipc.new_stream(stream, rows.schema, options=options) as writer:

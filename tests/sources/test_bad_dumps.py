@@ -33,9 +33,9 @@ def test_a_missing_folder(tmp_path):
     assert f"{tmp_path / 'nowhere'} does not exist" in refusal(tmp_path / "nowhere")
 
 
-def test_an_archive_instead_of_a_folder(tmp_path):
-    (tmp_path / "mimic.zip").touch()
-    assert "Unpack it" in refusal(tmp_path / "mimic.zip")
+def test_an_archive_that_is_no_zip_instead_of_a_folder(tmp_path):
+    (tmp_path / "mimic.tar").touch()
+    assert "Unpack it" in refusal(tmp_path / "mimic.tar")
 
 
 def test_every_missing_table_is_named(dump):
@@ -45,7 +45,7 @@ def test_every_missing_table_is_named(dump):
 
 
 def test_two_candidates_for_one_table(dump):
-    (dump / "labevents.csv.gz").write_bytes(ZIPPED)
+    (dump / "labevents.csv.gz").write_bytes(gzip.compress(LABS.replace(b"1.1", b"1.2")))
     assert f"{dump / 'labevents.csv'} and {dump / 'labevents.csv.gz'}" in refusal(dump)
 
 
@@ -59,7 +59,8 @@ BAD_FILES = {
     "repeated column": (".csv", LABS.replace(b"valueuom", b"valueuom,ITEMID"), "more than one column is named itemid"),
     "no header": (".csv", LABS.partition(b"\n")[2], "line 1: missing columns subject_id"),
     "empty": (".csv", b"", "is empty"),
-    "UTF-16": (".csv", LABS.decode().encode("utf-16"), "is not UTF-8 text"),
+    "UTF-16 with no mark": (".csv", LABS.decode().encode("utf-16-le"), "is not UTF-8 text"),
+    "UTF-16 cut in a letter": (".csv", LABS.decode().encode("utf-16")[:-1], "begins as UTF-16"),
     "Latin-1": (".csv", LABS.decode().encode("latin-1"), "line 3, column valueuom: .* is not UTF-8"),
     "truncated gzip": (".csv.gz", ZIPPED[:-20], "gzip stream is truncated .* Download the file again"),
     "gzip without its checksum": (".csv.gz", ZIPPED[:-4], "gzip stream is truncated"),
@@ -95,7 +96,7 @@ def test_a_bad_file(fault, dump):
     (dump / "labevents.csv").unlink()
     (dump / f"labevents{suffix}").write_bytes(content)
     assert re.match(f"{re.escape(str(dump / 'labevents'))}{suffix}.*{message}", refusal(dump))
-    assert not [file for file in (dump.parent / "staged").rglob("*labevents*") if file.suffix != ".lock"]
+    assert refusal(dump) == refusal(dump)  # what was staged of it does not let a later run through
 
 
 def test_the_line_is_right_far_into_a_file_with_empty_lines_and_quoted_breaks(dump):

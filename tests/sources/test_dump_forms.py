@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import shutil
 from datetime import datetime
 from decimal import Decimal
 
@@ -50,6 +51,8 @@ CSV_FORMS = {
     "CR": LABS.replace("\n", "\r"),
     "no final line break": LABS.rstrip(),
     "semicolons": LABS.replace(",", ";"),
+    "decimal commas": LABS.replace(",", ";").replace("1.1", "1,1"),
+    "decimal commas, padded": LABS.replace(",", " ; ").replace("1.1", "1,10").replace("20000001", "20000001,0"),
     "tabs": LABS.replace(",", "\t"),
     "every cell quoted": csv_text("mimic", "labevents", MIMIC_ROWS["labevents"], quoting=csv.QUOTE_ALL),
     "upper-case header": LABS.replace("subject_id", "SUBJECT_ID").replace("itemid", " ItemID "),
@@ -72,6 +75,14 @@ CSV_FORMS = {
 def test_csv_as_other_tools_save_it(form, tmp_path, expected):
     file = tmp_path / "labevents.csv"
     file.write_bytes(CSV_FORMS[form].encode())
+    assert read_table(file, LABEVENTS).to_pylist() == expected["labevents"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(("suffix", "pack"), [(".csv", bytes), (".csv.gz", gzip.compress)])
+def test_utf_16_with_a_byte_order_mark(encoding, suffix, pack, tmp_path, expected):
+    file = tmp_path / f"labevents{suffix}"
+    file.write_bytes(pack(CSV_FORMS["BOM and CRLF"].encode(encoding)))
     assert read_table(file, LABEVENTS).to_pylist() == expected["labevents"]
 
 
@@ -152,13 +163,33 @@ def links_and_clutter(dump):
     (dump / "index.html").touch()
 
 
-@pytest.mark.parametrize(
-    "change",
-    [gzip_in_physionet_folders, upper_case_names, parquet_from_pandas, parquet_parts_from_spark, links_and_clutter],
-)
+def shards_from_bigquery(dump):
+    header, *rows = LABS.splitlines(keepends=True)
+    (dump / "labevents.csv").unlink()
+    for number, row in enumerate([*reversed(rows), ""]):
+        (dump / f"labevents-{number:012}.csv.gz").write_bytes(gzip.compress((header + row).encode()))
+
+
+def unzipped_beside_the_originals(dump):
+    for file in list(dump.iterdir()):
+        file.with_suffix(".csv.gz").write_bytes(gzip.compress(file.read_bytes()))
+
+
+LAYOUTS = [gzip_in_physionet_folders, parquet_parts_from_spark, shards_from_bigquery, unzipped_beside_the_originals]
+
+
+@pytest.mark.parametrize("change", [*LAYOUTS, upper_case_names, parquet_from_pandas, links_and_clutter])
 def test_layouts(change, dump, tmp_path, expected):
     change(dump)
     assert staged_rows("mimic", dump, tmp_path / "staged") == expected
+
+
+@pytest.mark.parametrize("change", LAYOUTS)
+def test_layouts_in_a_zip_file(change, dump, tmp_path, expected):
+    change(dump)
+    archive = shutil.make_archive(tmp_path / "mimic-iv-3.1", "zip", tmp_path, "dump")
+    shutil.rmtree(dump)
+    assert staged_rows("mimic", archive, tmp_path / "staged") == expected
 
 
 def test_odd_paths(tmp_path, expected):

@@ -1,5 +1,6 @@
 """Staged tables are reused while nothing has changed, and only then."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from periop import files
 from periop.errors import PeriopError
 from periop.files import sha256
 from periop.sources import staging
-from periop.sources.readers import receipts, table_writer
+from periop.sources.readers import csv_blocks, receipts, table_writer
 from periop.sources.staging import Staged, stage
 from periop.steps import step
 from tests.sources.dumps import MIMIC_ROWS, staged_rows, write_dump
@@ -57,6 +58,17 @@ def test_an_unchanged_dump_is_neither_parsed_nor_hashed(dump, root, copied, monk
     assert stage("mimic", dump, root) == first
     assert copied == []
     assert first.inputs["labevents"].sha256 == sha256(dump / "labevents.csv")
+
+
+def test_identical_copies_are_compared_once_and_again_when_one_changes(dump, root, monkeypatch):
+    (dump / "labevents.csv.gz").write_bytes(gzip.compress((dump / "labevents.csv").read_bytes()))
+    first = stage("mimic", dump, root)
+    with monkeypatch.context() as patch:
+        patch.delattr(csv_blocks, "text_hash")
+        assert stage("mimic", dump, root) == first
+    change_creatinine_in_disguise(dump)
+    with pytest.raises(PeriopError, match="They differ"):
+        stage("mimic", dump, root)
 
 
 def test_only_the_changed_table_is_read_again(dump, root, copied, monkeypatch):

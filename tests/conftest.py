@@ -6,6 +6,14 @@ import pytest
 from periop.files import lock, written_aside
 
 PATIENTS = 600
+SLOW_FIXTURES = {"shared", "mimic_demo", "eicu_demo", "vitaldb_data", "ahrq_tables", "clinic", "from_wheel"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 def open_data(name):
@@ -68,7 +76,7 @@ def out(shared, hospital):
 
     folder = shared / "out"
     with lock(folder):
-        for spec in load_specs().values():
+        for spec in (spec for spec in load_specs().values() if (hospital / spec.source).is_dir()):
             staged = stage(spec.source, hospital / spec.source, folder / "staged", recordings=spec.needs_recordings)
             build_release(spec, staged, folder)
     return folder

@@ -7,7 +7,6 @@ import dagster as dg
 
 from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import checked_release, key, plain_failures, transfer_release
-from periop.pipelines.run import DEVELOPMENT
 from periop.pipelines.settings import Settings
 from periop.releases.layout import scores_folder
 from periop.releases.markdown import table
@@ -22,24 +21,23 @@ def leak_cost(settings: Settings, cohort: str) -> list[Path]:
     """What each leak and each declared exception adds to XGBoost's AUROC and AUPRC."""
     from periop.benchmarks.leak_cost.measure import measure_leak_cost
 
-    run = settings.run()
-    strict = run.specs[cohort]
-    return [measure_leak_cost(strict, run.staged(strict), run.out, settings.profile)]
+    strict = settings.specs[cohort]
+    return [measure_leak_cost(strict, settings.staged(strict), settings.out, settings.profile)]
 
 
 def label_sensitivity(settings: Settings, cohort: str) -> list[Path]:
     """Each label's prevalence, and the leading models' AUROC, under its other defensible readings."""
     from periop.benchmarks.label_sensitivity.measure import measure_label_sensitivity
 
-    run, release = settings.run(), checked_release(settings, cohort)
-    return [measure_label_sensitivity(release, run.staged(release.manifest.spec), run.out)]
+    release = checked_release(settings, cohort)
+    return [measure_label_sensitivity(release, settings.staged(release.manifest.spec), settings.out)]
 
 
 def failures(settings: Settings, cohort: str) -> list[Path]:
     """DPWM's agreement with the outcomes (kappa), and why it disagrees."""
     from periop.benchmarks.whatif.failures import write_failures
 
-    return write_failures(checked_release(settings, cohort), settings.run().out)
+    return write_failures(checked_release(settings, cohort), settings.out)
 
 
 def concordance(settings: Settings, cohort: str) -> list[Path]:
@@ -47,7 +45,7 @@ def concordance(settings: Settings, cohort: str) -> list[Path]:
     from periop.benchmarks.whatif.concordance import write_concordance
 
     release, external = checked_release(settings, cohort), transfer_release(settings, cohort)
-    return write_concordance(release, settings.profile, settings.device, settings.run().out, external)
+    return write_concordance(release, settings.profile, settings.device, settings.out, external)
 
 
 def ablations(settings: Settings, cohort: str) -> list[Path]:
@@ -55,27 +53,26 @@ def ablations(settings: Settings, cohort: str) -> list[Path]:
     from periop.benchmarks.whatif.ablations import write_ablations
 
     release, external = checked_release(settings, cohort), transfer_release(settings, cohort)
-    return write_ablations(release, settings.profile, settings.device, settings.run().out, external)
+    return write_ablations(release, settings.profile, settings.device, settings.out, external)
 
 
-def experiment_assets(spec: CohortSpec, models: list[str], every: bool) -> list[dg.AssetsDefinition]:
-    """Unless `every` one is wanted, those that refit many models run for DPWM's main cohort alone."""
-    is_main = every or spec.name == DEVELOPMENT
+def experiment_assets(spec: CohortSpec, models: list[str], costly: bool) -> list[dg.AssetsDefinition]:
+    """The `costly` ones refit many models."""
     after: dict[Experiment, str] = {label_sensitivity: "scores"}
-    if spec.role == "train" and is_main:
+    if spec.role == "train" and costly:
         after[leak_cost] = "release"
     if "dpwm" in models:
         after[failures] = "dpwm"
         if spec.role == "train" and describe(spec.source).has_medications and "any_complication" in spec.labels:
             after[concordance] = "dpwm"
-        if spec.role == "train" and is_main:
+        if spec.role == "train" and costly:
             after[ablations] = "dpwm"
     return [_asset(spec.name, experiment, step) for experiment, step in after.items()]
 
 
 def _once(experiment: Experiment, settings: Settings, cohort: str) -> list[Path]:
     """An experiment on the trained world model, unless it was done with these very fits."""
-    folder = scores_folder(settings.run().out, checked_release(settings, cohort))
+    folder = scores_folder(settings.out, checked_release(settings, cohort))
     external = transfer_release(settings, cohort)
     fits = folder.glob(f"models/dpwm/{settings.profile}/[!.]*/*")
     files = [*folder.glob("predictions/dpwm.parquet"), *sorted(file for file in fits if file.stem in SAVED)]

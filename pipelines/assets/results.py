@@ -23,7 +23,7 @@ def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:
         from periop.benchmarks.report.plots import main_plots
         from periop.pipelines.leaderboard import leaderboard
 
-        out = settings.run().out
+        out = settings.out
         with plain_failures():
             release = checked_release(settings, spec.name)
             scored = evaluate(release, out)
@@ -41,12 +41,18 @@ def scores_asset(spec: CohortSpec, models: list[str]) -> dg.AssetsDefinition:
 
 
 def report_asset(after: list[dg.AssetKey]) -> dg.AssetsDefinition:
-    @dg.asset(deps=after, group_name="report", kinds={"html"}, description="One offline page of every result so far.")
+    @dg.asset(
+        deps=after,
+        group_name="report",
+        kinds={"html"},
+        description="One offline page of every result so far.",
+        op_tags={"dagster/priority": -1},  # also after the cohorts of a dump that only the Launchpad names
+    )
     def report(settings: Settings) -> dg.MaterializeResult:
         from periop.benchmarks.report.write import write_report
 
         with plain_failures():
-            file = write_report(settings.run().out)
+            file = write_report(settings.out)
         return dg.MaterializeResult(metadata={"report": dg.MetadataValue.path(file.resolve())})
 
     return report

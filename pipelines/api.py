@@ -29,13 +29,14 @@ def build(
     *,
     protocol: Literal["strict", "paper"] = "strict",
     cohorts: str | Path | None = None,
+    set_aside_bad_rows: bool = False,
 ) -> Release:
     """Build a cohort, check it and publish it, unless that is done already.
 
     `sources` gives each dump's folder by its source's name. Without it, the synthetic hospital is used. `cohorts` is
     a folder of your own specs. `protocol` applies to a cohort given by name, as a spec carries its own.
     """
-    run = Run.of(sources=sources, out=out, protocol=protocol, cohorts=cohorts)
+    run = Run.of(sources=sources, out=out, protocol=protocol, cohorts=cohorts, set_aside_bad_rows=set_aside_bad_rows)
     spec = run.spec(cohort) if isinstance(cohort, str) else cohort
     return build_release(spec, run.staged(spec), run.out)
 
@@ -73,6 +74,7 @@ def audit(
     *,
     out: str | Path = "out",
     cohorts: str | Path | None = None,
+    set_aside_bad_rows: bool = False,
 ) -> Verdict:
     """Test that `features` reads no future, no other patient and no patient file.
 
@@ -81,7 +83,8 @@ def audit(
     """
     from periop.leakage import audit as auditing
 
-    run = Run.of(sources=None if isinstance(staged, Staged) else staged, out=out, cohorts=cohorts)
+    sources = None if isinstance(staged, Staged) else staged
+    run = Run.of(sources=sources, out=out, cohorts=cohorts, set_aside_bad_rows=set_aside_bad_rows)
     spec = run.spec(spec) if isinstance(spec, str) else spec
     if not isinstance(staged, Staged):
         staged, scratch = run.staged(spec), scratch or private_folder(work_folder(run.out))

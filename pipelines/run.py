@@ -29,6 +29,7 @@ class Run(BaseModel):
     out: Path = Field(default=Path("out"), description="The output folder.")
     protocol: Literal["strict", "paper"] = Field(default="strict", description="paper has each paper's leaks.")
     cohorts: Path | None = Field(default=None, description="Your own cohorts, as given to `periop ui --cohorts`.")
+    set_aside_bad_rows: bool = Field(default=False, description="Leave out rows that cannot be read, and count them.")
     profile: Literal["quick", "paper"] = Field(default="quick", description="paper has the papers' sizes, and is slow.")
     device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to train.")
     design: Literal["auto", "cross_validation"] = Field(default="auto", description="How models are scored.")
@@ -112,7 +113,9 @@ class Run(BaseModel):
 
     def stage(self, source: str, recordings: bool = False) -> Staged:
         if (source, recordings) not in self._staged:
-            self._staged[source, recordings] = stage(source, self.dump(source), staging_folder(self.out), recordings)
+            self._staged[source, recordings] = stage(
+                source, self.dump(source), staging_folder(self.out), recordings, self.set_aside_bad_rows
+            )
         return self._staged[source, recordings]
 
     def staged(self, spec: CohortSpec) -> Staged:

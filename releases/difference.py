@@ -43,6 +43,7 @@ def _facts(manifest: Manifest) -> dict[str, dict[str, str]]:
     return {
         "data": {"kind": "synthetic" if manifest.synthetic else "real"},
         "input": {name: f"{f.name}, {f.bytes:,} bytes, {f.sha256[:8]}" for name, f in manifest.inputs.items()},
+        "set aside": {table: f"{count:,} bad rows" for table, count in manifest.set_aside.items()},
         "spec": dict(_leaves("", spec)),
         "periop": {"version": manifest.periop_version},
         "attrition": {step.criterion: _counts(step) for step in manifest.summary.attrition},

@@ -43,7 +43,7 @@ def _staged_asset(source: str, recordings: bool) -> dg.AssetsDefinition:
             "data": "synthetic" if staged.synthetic else "real",
             "dagster/row_count": sum(staged.rows.values()),
             "tables": dg.MetadataValue.md(table(["Table", "Rows"], staged.rows.items())),
-            "notes": " ".join(staged.notes) or "none",
+            "notes": " ".join([staged.edition, *staged.notes]).strip() or "none",
         }
         yield dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(staged.fingerprint))
 

@@ -75,7 +75,7 @@ def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
         left = manifest.summary.attrition[-1]
         place = f"{folder}{' (unchanged)' * (each in unchanged)}"
         rows.append((manifest.cohort, left.samples, left.patients, manifest.check_tally, place))
-        notes += filter(None, [each.staged.edition, *each.staged.notes])  # the card tells of the first build
+        notes += [each.staged.edition, *each.staged.notes]  # the manifest tells of the first dump to give this version
         notes += [
             f"{manifest.cohort}: {check.name} was not checked. {check.summary}"
             for check in manifest.checks
@@ -84,5 +84,5 @@ def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
         if failed:
             notes.append(f"{manifest.cohort} leaks as its paper does, and fails {', '.join(failed)}.")
     show_table("Releases", ["cohort", "samples", "patients", "checks", "folder"], rows)
-    for note in dict.fromkeys(notes):
+    for note in dict.fromkeys(filter(None, notes)):
         console.print(note)

@@ -38,6 +38,12 @@ Sources = Annotated[
     list[str] | None,
     typer.Option("--source", metavar="NAME=DIR", help="Any source's dump. May be repeated.", rich_help_panel=DATA),
 ]
+SetAside = Annotated[
+    bool,
+    typer.Option(
+        "--set-aside-bad-rows", help="Leave out rows that cannot be read, and count them.", rich_help_panel=DATA
+    ),
+]
 
 
 def _shortcut(title: str) -> Any:
@@ -47,6 +53,7 @@ def _shortcut(title: str) -> Any:
 # The fields of `Run`, each with its default.
 ALWAYS: dict[str, Any] = {name: (_shortcut(title), None) for name, title in SHORTCUTS.items()}
 ALWAYS |= {"sources": (Sources, None), "out": (Out, Path("out")), "cohorts": (Cohorts, None)}
+ALWAYS |= {"set_aside_bad_rows": (SetAside, False)}
 ON_REQUEST = {
     "protocol": (ProtocolOption, "strict"),
     "profile": (ProfileOption, "quick"),

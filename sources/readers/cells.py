@@ -182,7 +182,7 @@ def _text(cells: pa.Array) -> pa.Array:
     text = _cast(cells, pa.string(), Problem("is not UTF-8 text. Save the file as UTF-8"))
     too_long = pc.greater(pc.binary_length(text), MAX_CELL_BYTES)
     _refuse(too_long, text, Problem(f"is over the limit of {MAX_CELL_BYTES:,} bytes. Shorten it"))
-    trimmed = pc.utf8_trim_whitespace(text)
+    trimmed = pc.utf8_trim_whitespace(pc.replace_substring(text, "\N{NO-BREAK SPACE}", " "))
     return pc.if_else(pc.is_in(trimmed, pa.array(BLANKS)), None, trimmed)
 
 
@@ -246,7 +246,7 @@ def _times(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
         return cells.cast(pa.timestamp("us"), safe=False)
     text = pc.replace_substring_regex(_text(cells), r"(:\d\d(?:\.\d{1,6})?)\d* ?(?:Z|UTC|\+00(?::?00)?)?$", r"\1")
     if not pc.match_substring_regex(text, YEAR_LAST).true_count or ISO in (orders := notation.date_orders[name]):
-        return _cast(text, pa.timestamp("us"), NOT_A_TIME)
+        return _cast(pc.replace_substring(text, "/", "-"), pa.timestamp("us"), NOT_A_TIME, shown=text)
     times = year_last_times(text, min(orders, default=DAY_FIRST))
     if len(orders) != 1:
         other = year_last_times(text, MONTH_FIRST)
@@ -255,14 +255,14 @@ def _times(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
     return times
 
 
-def _cast(cells: pa.Array, to: pa.DataType, problem: Problem) -> pa.Array:
+def _cast(cells: pa.Array, to: pa.DataType, problem: Problem, shown: pa.Array | None = None) -> pa.Array:
     try:
         return cells.cast(to)
     except pa.ArrowNotImplementedError as error:
         wrong_type = Problem(f"has the type {cells.type}. Export it as plain text, numbers or times", spreads=True)
         raise Refused(dict.fromkeys(range(len(cells)), ""), wrong_type) from error
     except pa.ArrowInvalid as error:
-        raise Refused({row: _shown(cells[row]) for row in _uncastable(cells, to)}, problem) from error
+        raise Refused({row: _shown((shown or cells)[row]) for row in _uncastable(cells, to)}, problem) from error
 
 
 def _uncastable(cells: pa.Array, to: pa.DataType, first: int = 0) -> list[int]:

@@ -12,7 +12,7 @@ from periop.sources.schema import Table
 
 DECIMAL = r"^\s*([-+]?\d*)[MARK](\d+(?:[eE][-+]?\d+)?)\s*$"
 MAY_BE_THOUSANDS = r"^\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*$"
-YEAR_FIRST = r"^\s*\d{4}-"
+YEAR_FIRST = r"^\s*\d{4}[-/]"
 YEAR_LAST = r"^\s*(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:,? +|$)([ -~]*)$"
 DAY_FIRST, MONTH_FIRST, ISO = "%d/%m/%Y", "%m/%d/%Y", "%Y-%m-%d"
 CLOCKS = ("", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S%.f %p")

@@ -3,11 +3,14 @@
 import csv
 import shutil
 
+import dagster as dg
 import pytest
 
-from periop.cohorts.spec import load_specs
+import periop
 from periop.errors import PeriopError
-from periop.releases.build import build_release
+from periop.pipelines.run import Run
+from periop.pipelines.settings import as_resource
+from periop.releases.manifest import version_of
 from periop.sources.readers import any_file, csv_blocks
 from periop.sources.schema import tables
 from periop.sources.staging import stage
@@ -83,16 +86,17 @@ def test_the_list_is_bounded(dump, tmp_path, monkeypatch):
         stage("mimic", dump, tmp_path / "staged", set_aside_bad_rows=True)
 
 
-def test_the_count_is_on_the_card_and_in_the_version(hospital, tmp_path):
-    def release():
-        staged = stage("vitaldb", dump, tmp_path / "staged", set_aside_bad_rows=True)
-        return build_release(load_specs()["dpwm_vitaldb"], staged, tmp_path)
+def test_the_launchpad_has_the_option(dump, tmp_path):
+    context = dg.build_init_resource_context({"set_aside_bad_rows": True})
+    run = as_resource(Run(mimic=dump, out=tmp_path))(context)
+    assert run.stage("mimic").set_aside == {"labevents": len(BAD), "patients": 1}
 
+
+def test_the_count_is_on_the_card_and_in_the_version(hospital, tmp_path):
     dump = shutil.copytree(hospital / "vitaldb", tmp_path / "dump", ignore=shutil.ignore_patterns("*.vital"))
-    clean = release()
     with (dump / "lab_data.csv").open("a") as labs:
         labs.write("1,0,cr,high\n")
-    mended = release()
-    assert mended.manifest.outputs == clean.manifest.outputs
-    assert mended.version != clean.version
-    assert "| lab_data | 1 |" in (mended.path / "README.md").read_text()
+    release = periop.build("dpwm_vitaldb", {"vitaldb": dump}, tmp_path, set_aside_bad_rows=True)
+    assert "| lab_data | 1 |" in (release.path / "README.md").read_text()
+    manifest = release.manifest.model_dump(mode="json")
+    assert version_of(manifest) == release.version != version_of(manifest | {"set_aside": {}})

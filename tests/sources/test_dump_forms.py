@@ -67,6 +67,7 @@ CSV_FORMS = {
     "a database's \\N": each_line(lambda line: ",".join(cell or "\\N" for cell in line.split(","))),
     "ISO times in UTC": LABS.replace(" 06:00:00", "T06:00:00Z").replace("59.25", "59.250 UTC"),
     "nanoseconds": LABS.replace("59.25", "59.250000000"),
+    "slashes in dates": LABS.replace("-", "/"),
     "no seconds": LABS.replace("06:00:00", "06:00"),
 }
 
@@ -216,12 +217,12 @@ def test_quoted_line_breaks_survive_block_boundaries(tmp_path):
 
 
 def test_text_that_is_staged_without_a_dictionary_is_cleaned_like_any_other(dump, tmp_path):
-    rows = [{"subject_id": 1, "poe_id": text, "order_type": text} for text in (" 1-7 ", "NULL", "1-é")]
+    rows = [{"subject_id": 1, "poe_id": text, "order_type": text} for text in (" 1-7 ", "NULL", "1\xa0é")]
     (dump / "poe.csv").write_bytes(csv_text("mimic", "poe", rows).encode())
     with connect() as db:
         stage("mimic", dump, tmp_path / "staged").attach(db)
         staged = db.sql("SELECT poe_id, order_type FROM poe ORDER BY ALL").fetchall()
-    assert staged == [("1-7", "1-7"), ("1-é", "1-é"), (None, None)]
+    assert staged == [("1 é", "1 é"), ("1-7", "1-7"), (None, None)]
 
 
 def test_absent_tables_and_blank_rows_are_noted(dump, tmp_path):

@@ -113,9 +113,8 @@ class Run(BaseModel):
 
     def stage(self, source: str, recordings: bool = False) -> Staged:
         if (source, recordings) not in self._staged:
-            self._staged[source, recordings] = stage(
-                source, self.dump(source), staging_folder(self.out), recordings, self.set_aside_bad_rows
-            )
+            dump, root = self.dump(source), staging_folder(self.out)
+            self._staged[source, recordings] = stage(source, dump, root, recordings, self.set_aside_bad_rows)
         return self._staged[source, recordings]
 
     def staged(self, spec: CohortSpec) -> Staged:

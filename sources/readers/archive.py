@@ -5,6 +5,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from io import BufferedIOBase
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +13,7 @@ from typing import cast
 from zipfile import BadZipFile, ZipFile
 
 from periop.errors import PeriopError
+from periop.steps.watch import stamp
 
 
 def is_archive(path: Path) -> bool:
@@ -26,9 +28,7 @@ def on_disk(path: Path) -> Path:
 def members(folder: Path) -> list[Path]:
     """Every file below an archive, or below a folder in one."""
     archive = on_disk(folder)
-    with _unzipping(archive) as zipped:
-        files = (archive / name for name in zipped.namelist() if not name.endswith("/"))
-        return sorted(file for file in files if folder in file.parents)
+    return sorted(file for file in _sizes(archive, stamp(archive)) if folder in file.parents)
 
 
 @contextmanager
@@ -54,10 +54,8 @@ def as_file(file: Path, scratch: Path) -> Iterator[Path]:
 
 
 def size_of(file: Path) -> int:
-    if (archive := on_disk(file)) == file:
-        return file.stat().st_size
-    with _unzipping(archive) as zipped:
-        return zipped.getinfo(file.relative_to(archive).as_posix()).file_size
+    archive = on_disk(file)
+    return file.stat().st_size if archive == file else _sizes(archive, stamp(archive))[file]
 
 
 def hash_of(file: Path) -> str:
@@ -71,6 +69,13 @@ def reading(file: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise PeriopError(f"{file} cannot be read: {error.strerror}. Check the file and its disk.") from error
+
+
+@lru_cache(maxsize=4)
+def _sizes(archive: Path, version: str) -> dict[Path, int]:
+    """Kept while the archive is unchanged, as it is asked for each of thousands of recordings."""
+    with reading(archive), _unzipping(archive) as zipped:
+        return {archive / member.filename: member.file_size for member in zipped.infolist() if not member.is_dir()}
 
 
 @contextmanager

@@ -139,7 +139,9 @@ def _stage_tables(source: str, dump: Dump, home: Path) -> dict[str, Receipt]:
     stop = Event()
     with ThreadPoolExecutor(threads()) as pool:
         jobs = {
-            pool.submit(_stage_table, dump.tables[name], name, tables(source)[name], home, stop): name
+            pool.submit(
+                _stage_table, dump.tables[name], name, tables(source)[name], home, stop, note_bad_rows=True
+            ): name
             for name in by_size[-1:] + by_size[:-1]
         }
         try:
@@ -165,11 +167,11 @@ def _require_same_text(name: str, copies: list[Path], home: Path) -> None:
         Step(f"the comparison of the copies of {name}", home / f"{name}.copies.json", code, files=files).once(compare)
 
 
-def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event) -> Receipt:
+def _stage_table(raw: Path, name: str, table: Table, home: Path, stop: Event, note_bad_rows: bool = False) -> Receipt:
     def write(target: Path) -> Contents:
         from periop.sources.readers.table_writer import copy_table  # an unchanged dump need not load PyArrow
 
-        return copy_table(raw, table, target, stop, True)
+        return copy_table(raw, table, target, stop, note_bad_rows)
 
     return stage_once(parts(raw), _step(name, table, home, "table_writer:copy_table"), write)
 

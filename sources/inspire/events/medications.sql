@@ -1,0 +1,27 @@
+-- Grain: one event per dose and class of its ingredient, by its name or its ATC code. No amount is recorded.
+-- The route `ex` covers creams, drops and inhalers alike, so of those only a bronchodilator has a class.
+-- Available: after the usual bedside delay, as the time of entry is not recorded.
+CREATE OR REPLACE VIEW doses AS
+SELECT
+    subject_id, chart_time, coalesce(drug_name, atc_code) AS drug, coalesce(atc_code, '') AS atc_code,
+    if(route = 'ex', 'inhaled', '') AS route
+FROM medications
+WHERE subject_id IN (FROM timelines);
+
+CREATE OR REPLACE TABLE dose_codes AS
+WITH drugs AS MATERIALIZED (
+    SELECT DISTINCT drug, route, atc_code FROM doses
+), names AS (
+    SELECT DISTINCT drug, route FROM drugs
+), found AS (
+    SELECT drug, route, atc_code, class, code FROM drugs JOIN drug_codes(names, 'inspire') USING (drug, route)
+    UNION
+    SELECT drug, route, atc_code, class, 'medication/' || class
+    FROM drugs JOIN atc_classes ON starts_with(atc_code, prefix)
+    WHERE route = '' OR class = 'bronchodilator'
+)
+FROM found QUALIFY class IS NOT NULL OR count(class) OVER (PARTITION BY drug, route, atc_code) = 0;
+
+CREATE OR REPLACE VIEW medications_events AS
+SELECT subject_id AS timeline_id, at_minute(chart_time) AS time, known_at(time, NULL, bedside_delay()) AS available_at, code
+FROM doses LEFT JOIN dose_codes USING (drug, route, atc_code);

@@ -7,6 +7,7 @@ from pathlib import Path
 from periop.cohorts.candidates import create_timed_candidates, select_candidates
 from periop.cohorts.definition import CohortSpec, Label
 from periop.cohorts.outcomes.labels import create_labelled
+from periop.cohorts.overlap import overlap_notes
 from periop.cohorts.samples import create_eligible, create_samples, create_unsplit
 from periop.cohorts.splitting.splits import create_splits, drop_later_periods
 from periop.cohorts.summary import CohortSummary
@@ -58,7 +59,7 @@ def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str]
         absent_labels=parts.absent | spec.unsupported_labels,
         counts=counts,
         class_cuts=cuts,
-        notes=[*notes, *parts.notes, *_label_notes(spec, labels, cuts, counts)],
+        notes=[*notes, *parts.notes, *_label_notes(spec, labels, cuts, counts), *overlap_notes(spec, counts)],
         tables=tables,
     )
 

@@ -3,6 +3,7 @@
 from pydantic import ValidationError
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
+from periop.cohorts.overlap import overlap_refusal
 from periop.cohorts.spec_file import Place, SpecError
 from periop.sources.descriptor import describe, source_folders
 
@@ -20,6 +21,8 @@ def check_external_test(spec: CohortSpec, specs: dict[str, CohortSpec]) -> None:
         raise SpecError(place, f"{spec.external_test_of} is no cohort that is trained on. Choose from: {names}")
     if trained.source == spec.source:
         raise SpecError(place, f"{trained.name} is from {spec.source} too, so they may share patients. Name another")
+    if refusal := overlap_refusal(spec, trained) or overlap_refusal(trained, spec):
+        raise SpecError(place, refusal)
 
 
 def check_spec(spec: CohortSpec) -> None:

@@ -65,6 +65,15 @@ class Download(Entry):
     """That of an open one. The others need credentials."""
 
 
+class Overlap(Entry):
+    """The patients that are in another source too."""
+
+    patients: str
+    """A query for their `subject_id`, over the raw tables."""
+    criterion: str
+    """The name of the criterion by which a cohort leaves them out."""
+
+
 class Descriptor(Entry):
     name: str
     folder: Path
@@ -94,6 +103,8 @@ class Descriptor(Entry):
     """Which conditions its ICD codes can show too."""
     counts: dict[str, str] = {}
     """Queries for the card, over `encounters`, `icu_stays` and `eligible`."""
+    overlaps: dict[str, Overlap] = {}
+    """By the other source's name."""
     recordings: Recordings | None = None
     downloads: dict[str, Download] = {}
 

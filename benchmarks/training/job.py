@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,7 @@ from periop.benchmarks.training.fitted import is_network
 from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.tuning import TRIALS
 from periop.benchmarks.training.zoo import recipe_of, scored_name
+from periop.cohorts.overlap import overlap_refusal
 from periop.errors import PeriopError
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
@@ -60,6 +62,9 @@ class Job:
             )
         if self.external and self.external.manifest.synthetic != self.release.manifest.synthetic:
             raise PeriopError(f"Only one of {spec.name} and {self.external.cohort} is synthetic. Build both alike.")
+        for own, other in permutations([self.release, self.external] if self.external else [], 2):
+            if refusal := overlap_refusal(own.manifest.spec, other.manifest.spec, own.manifest.summary.counts):
+                raise PeriopError(f"{refusal}.")
         if self.profile not in TRIALS:
             raise PeriopError(f"There is no profile {self.profile!r}. Use quick or paper.")
         if self.design not in ("auto", "cross_validation"):

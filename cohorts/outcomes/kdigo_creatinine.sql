@@ -1,19 +1,23 @@
--- Grain: one row per course and creatinine, with its KDIGO 2012 stage, or null if there is nothing to compare it with.
--- A value is compared with the lowest of the previous 48 hours and 7 days. The baseline, which is the source's own or
--- the last value of the year before the operation, takes part as if measured at the operation's end, however old.
 -- Values are decimals, because in doubles 1.2 - 0.9 < 0.3.
-CREATE TABLE creatinine_stages AS
-WITH creatinines AS (
-    SELECT course_id, time, value::DECIMAL(9, 3) AS creatinine FROM measurements WHERE code = 'lab/creatinine'
-), last_preoperative AS (
+CREATE VIEW creatinines AS
+SELECT course_id, time, value::DECIMAL(9, 3) AS creatinine FROM measurements WHERE code = 'lab/creatinine';
+
+-- Grain: one row per course that has a baseline: the source's own, or the last value of the year before the operation.
+CREATE TABLE creatinine_baselines AS
+WITH last_preoperative AS (
     SELECT course_id, arg_max(creatinine, (time, creatinine)) AS creatinine
     FROM creatinines JOIN courses USING (course_id)
     WHERE time >= operated_at - INTERVAL 365 DAYS AND time < operated_at
     GROUP BY course_id
-), baselines AS (
-    SELECT course_id, coalesce(recorded.creatinine::DECIMAL(9, 3), last_preoperative.creatinine) AS baseline
-    FROM last_preoperative FULL JOIN recorded_baselines AS recorded USING (course_id)
-), compared AS (
+)
+SELECT course_id, coalesce(recorded.creatinine::DECIMAL(9, 3), last_preoperative.creatinine) AS baseline
+FROM last_preoperative FULL JOIN recorded_baselines AS recorded USING (course_id);
+
+-- Grain: one row per course and creatinine, with its KDIGO 2012 stage, or null if there is nothing to compare it with.
+-- A value is compared with the lowest of the previous 48 hours and 7 days. The baseline takes part as if measured at
+-- the operation's end, however old.
+CREATE TABLE creatinine_stages AS
+WITH compared AS (
     SELECT
         course_id, time, creatinine,
         least(
@@ -24,7 +28,7 @@ WITH creatinines AS (
             min(creatinine) OVER (by_time RANGE BETWEEN INTERVAL 7 DAYS PRECEDING AND INTERVAL 1 SECOND PRECEDING),
             CASE WHEN time BETWEEN operated_at AND gap_until + INTERVAL 7 DAYS THEN baseline END
         ) AS lowest_7d
-    FROM creatinines JOIN courses USING (course_id) LEFT JOIN baselines USING (course_id)
+    FROM creatinines JOIN courses USING (course_id) LEFT JOIN creatinine_baselines USING (course_id)
     WHERE time >= watched_from - INTERVAL 7 DAYS
     WINDOW by_time AS (PARTITION BY course_id ORDER BY time)
 )

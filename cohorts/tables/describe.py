@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from periop.cohorts.definition import CohortSpec, Label
+from periop.cohorts.overlap import overlap_queries
 from periop.cohorts.summary import SummaryTable
 from periop.sources.descriptor import describe
 from periop.warehouse import Connection, run_sql
@@ -24,6 +25,7 @@ def _counts(db: Connection, spec: CohortSpec, labels: dict[str, Label]) -> dict[
         "patients": "SELECT count(DISTINCT subject_id) FROM main.samples",
         "test_samples": "SELECT count(*) FROM main.samples WHERE split = 'test'",
         **describe(spec.source).counts,
+        **overlap_queries(spec),
     }
     if spec.name == "vr_general":
         queries["admissions"] = "SELECT count(*) FROM encounters SEMI JOIN eligible USING (subject_id)"

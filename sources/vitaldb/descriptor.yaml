@@ -20,7 +20,8 @@ outcomes:
   los_days: {sql: [stay], kind: days, windowed: false}
   long_stay: {sql: [stay], windowed: false}
   icu_stay: {sql: [icu_days], windowed: false, evidence: untimed}
-  aki: {sql: [measurements, kidney, kdigo_creatinine], is_complication: true, is_staged: true, needs: [lab_data]}
+  aki:
+    {sql: [measurements, kidney, kdigo_creatinine, failed_kidneys], is_complication: true, is_staged: true, needs: [lab_data]}
 unsupported_outcomes:
   readmission: VitalDB has no dates, and follow-up ends at discharge
 

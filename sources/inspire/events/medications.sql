@@ -1,8 +1,8 @@
--- Grain: one event per dose and class of its ingredient, by its name or its ATC code. No amount is recorded.
+-- Grain: one event per distinct dose and class of its ingredient, by its name or its ATC code. No amount is recorded.
 -- The route `ex` covers creams, drops and inhalers alike, so of those only a bronchodilator has a class.
 -- Available: after the usual bedside delay, as the time of entry is not recorded.
 CREATE OR REPLACE VIEW doses AS
-SELECT
+SELECT DISTINCT
     subject_id, chart_time, coalesce(drug_name, atc_code) AS drug, coalesce(atc_code, '') AS atc_code,
     if(route = 'ex', 'inhaled', '') AS route
 FROM medications

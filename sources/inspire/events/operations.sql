@@ -9,7 +9,10 @@ WITH assessed AS (
     UNPIVOT (SELECT subject_id, assessed_at, height, weight, asa::DOUBLE AS asa FROM assessed)
     ON height, weight, asa INTO NAME item VALUE number
 ), admissions AS (
-    SELECT subject_id, min(stay_from) AS admitted_on, min(assessed_at) AS assessed_at, min(stay_until) AS ended_at
+    -- Its first operation dates an admission, so that a later row cannot change it.
+    SELECT
+        subject_id, arg_min(stay_from, (assessed_at, stay_from)) AS admitted_on, min(assessed_at) AS assessed_at,
+        min(stay_until) AS ended_at
     FROM assessed
     GROUP BY subject_id, hadm_id
 )

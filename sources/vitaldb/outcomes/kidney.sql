@@ -1,7 +1,6 @@
--- VitalDB does not record dialysis. Failed kidneys show as a baseline of 4 mg/dL or more, or as the operation's reason.
+-- VitalDB does not record dialysis. Failed kidneys may show as the operation's reason.
 INSERT INTO findings (course_id, outcome, finding, evidence)
 SELECT course_id, 'aki', 'present', 'chronic condition'
-FROM courses JOIN clinical_data ON caseid = encounter_id LEFT JOIN recorded_baselines USING (course_id)
-WHERE creatinine >= 4
-    OR regexp_matches(dx, '(?i)end.stage (renal|kidney)|kidney disease, stage 5|on dialysis')
+FROM courses JOIN clinical_data ON caseid = encounter_id
+WHERE regexp_matches(dx, '(?i)end.stage (renal|kidney)|kidney disease, stage 5|on dialysis')
     OR regexp_matches(opname, '(?i)kidney transplant');

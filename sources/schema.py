@@ -18,6 +18,7 @@ class Table(BaseModel):
 
     columns: dict[str, ColumnType]
     required: bool = False
+    optional: tuple[str, ...] = ()  # columns that only some versions have, and that are blank in the others
     filled: tuple[str, ...] = ()  # columns that are never blank
     unique: str | None = None  # a column that names each row
     codes: tuple[str, ...] = ()  # ICD codes, which lose their leading zeros when a tool takes them for numbers

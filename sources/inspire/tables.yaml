@@ -47,9 +47,20 @@ vitals:
   filled: [op_id, subject_id]
   columns: {op_id: BIGINT, subject_id: BIGINT, chart_time: BIGINT, item_name: VARCHAR, value: DOUBLE}
 
+# Version 1.4.2 has a row for each ingredient. Older ones have up to three in a row.
 medications:
   filled: [subject_id]
-  columns: {subject_id: BIGINT, chart_time: BIGINT, route: VARCHAR, drug_name: VARCHAR, atc_code: VARCHAR}
+  optional: [drug_name2, drug_name3, atc_code2, atc_code3]
+  columns:
+    subject_id: BIGINT
+    chart_time: BIGINT
+    route: VARCHAR
+    drug_name: VARCHAR
+    drug_name2: VARCHAR
+    drug_name3: VARCHAR
+    atc_code: VARCHAR
+    atc_code2: VARCHAR
+    atc_code3: VARCHAR
 
 # The unit of each item, which its rows do not carry.
 parameters:

@@ -54,6 +54,17 @@ def arrow_schema(table: Table) -> pa.Schema:
     return pa.schema(kinds | dict.fromkeys(table.varied, pa.string()))
 
 
+def as_held(table: Table, header: Sequence[str]) -> Table:
+    """The table without the optional columns that a file lacks."""
+    absent = {*table.optional} - {name.strip().lower() for name in header}
+    return table.model_copy(update={"columns": {n: kind for n, kind in table.columns.items() if n not in absent}})
+
+
+def with_every_column(rows: pa.Table, table: Table) -> pa.Table:
+    schema, held = arrow_schema(table), rows.column_names
+    return pa.table({f.name: rows[f.name] if f.name in held else pa.nulls(len(rows), f.type) for f in schema})
+
+
 def column_positions(header: Sequence[str], table: Table, where: str) -> list[int]:
     """Where each declared column stands in a file, whatever the order and letter case."""
     names = [name.strip().lower() for name in header]

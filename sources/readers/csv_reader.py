@@ -10,7 +10,15 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from periop.sources.readers.cells import BLANKS, BadCell, arrow_schema, column_positions, typed_rows
+from periop.sources.readers.cells import (
+    BLANKS,
+    BadCell,
+    arrow_schema,
+    as_held,
+    column_positions,
+    typed_rows,
+    with_every_column,
+)
 from periop.sources.readers.csv_blocks import MAX_ROW_BYTES, Listener, blocks, line_of_row, lines_before
 from periop.sources.readers.read_ahead import map_ahead
 from periop.sources.schema import Table
@@ -36,13 +44,14 @@ def read_csv(file: Path, table: Table, listener: Listener) -> Iterator[tuple[pa.
     text = blocks(file, listener)
     first = next(text)
     header = _find_header(first, table)
-    positions = column_positions(header.names, table, f"{file}, line {header.line}")
+    held = as_held(table, header.names)
+    positions = column_positions(header.names, held, f"{file}, line {header.line}")
 
     def convert(numbered: tuple[int, memoryview]) -> tuple[pa.Table, int]:
         number, block = numbered
         try:
-            raw = _parse(block, header, positions, table)
-            rows = typed_rows(raw, table)
+            raw = _parse(block, header, positions, held)
+            rows = with_every_column(typed_rows(raw, held), table)
         except BadCell as bad:
             earlier = lines_before(file, number) if number else header.line
             raise bad.at(file, f"line {earlier + line_of_row(block, bad.row) + 1}") from None

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from periop.errors import PeriopError
-from periop.sources.readers.cells import BadCell, column_positions, typed_rows
+from periop.sources.readers.cells import BadCell, as_held, column_positions, typed_rows, with_every_column
 from periop.sources.schema import Table
 
 BATCH_ROWS = 65_536
@@ -19,13 +19,14 @@ def read_parquet(file: Path, table: Table) -> Iterator[tuple[pa.Table, int]]:
     rows_before = 0
     with _opened(file) as parquet:
         header = parquet.schema_arrow.names
-        names = [header[position] for position in column_positions(header, table, str(file))]
+        held = as_held(table, header)
+        names = [header[position] for position in column_positions(header, held, str(file))]
         for batch in parquet.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
             try:
-                rows = typed_rows(pa.table([_decoded(batch[name]) for name in names], names), table)
+                rows = typed_rows(pa.table([_decoded(batch[name]) for name in names], names), held)
             except BadCell as bad:
                 raise bad.at(file, f"row {rows_before + bad.row + 1}") from None
-            yield rows, batch.num_rows - rows.num_rows
+            yield with_every_column(rows, table), batch.num_rows - rows.num_rows
             rows_before += batch.num_rows
 
 

@@ -61,4 +61,4 @@ tables:
   medications:
     known: chart_time + 4
     unless: *event_time
-    columns: [chart_time, route, drug_name, atc_code]
+    columns: [chart_time, route, drug_name, drug_name2, drug_name3, atc_code, atc_code2, atc_code3]

@@ -2,10 +2,17 @@
 -- The route `ex` covers creams, drops and inhalers alike, so of those only a bronchodilator has a class.
 -- Available: after the usual bedside delay, as the time of entry is not recorded.
 CREATE OR REPLACE VIEW doses AS
+WITH ingredients AS (
+    SELECT subject_id, chart_time, route, drug_name AS name, atc_code AS atc FROM medications
+    UNION ALL
+    SELECT subject_id, chart_time, route, drug_name2, atc_code2 FROM medications WHERE concat(drug_name2, atc_code2) <> ''
+    UNION ALL
+    SELECT subject_id, chart_time, route, drug_name3, atc_code3 FROM medications WHERE concat(drug_name3, atc_code3) <> ''
+)
 SELECT DISTINCT
-    subject_id, chart_time, coalesce(drug_name, atc_code) AS drug, coalesce(atc_code, '') AS atc_code,
+    subject_id, chart_time, coalesce(name, atc) AS drug, coalesce(atc, '') AS atc_code,
     if(route = 'ex', 'inhaled', '') AS route
-FROM medications
+FROM ingredients
 WHERE subject_id IN (FROM timelines);
 
 CREATE OR REPLACE TABLE dose_codes AS

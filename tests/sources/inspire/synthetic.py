@@ -1,4 +1,4 @@
-"""Made-up files in the format of INSPIRE 1.4.2: `python -m tests.sources.inspire.synthetic DIR OPERATIONS [DENSITY]`."""
+"""Made-up files in INSPIRE 1.4.2's format: `python -m tests.sources.inspire.synthetic DIR OPERATIONS [DENSITY]`."""
 
 import gzip
 import sys
@@ -20,7 +20,8 @@ ITEMS = {
         "spo2": ("%", 96, 1, -0.5), "rr": ("/min", 18, 2, 1),
     },
     "vitals": {
-        "hr": ("/min", 70, 10, 4), "art_mbp": ("mmHg", 80, 10, -4), "ebl": ("mL", 200, 50, 30), "cpat": (None, 1, 0.1, 0),
+        "hr": ("/min", 70, 10, 4), "art_mbp": ("mmHg", 80, 10, -4), "ebl": ("mL", 200, 50, 30),
+        "cpat": (None, 1, 0.1, 0),
     },
 }  # fmt: skip
 DRUGS = [
@@ -31,7 +32,7 @@ HEADER = (
     "op_id,subject_id,hadm_id,case_id,opdate,age,sex,weight,height,race,asa,emop,department,antype,icd10_pcs,orin_time,"
     "orout_time,opstart_time,opend_time,admission_time,discharge_time,anstart_time,anend_time,cpbon_time,cpboff_time,"
     "icuin_time,icuout_time,inhosp_death_time,allcause_death_time"
-).split(",")
+)
 
 
 def write_inspire(folder, operations=500, seed=0, dirt=0.03, density=1):
@@ -44,7 +45,7 @@ def write_inspire(folder, operations=500, seed=0, dirt=0.03, density=1):
         folder / "parameters.csv", include_bom=True
     )
     ops = pl.DataFrame(list(_operations(rng, operations)), infer_schema_length=None)
-    _write(folder, "operations", [_soiled(rng, ops, dirt).select(HEADER)])
+    _write(folder, "operations", [_soiled(rng, ops, dirt).select(HEADER.split(","))])
     batches = list(ops.iter_slices(5000))
     for table, rows in {"labs": 30, "ward_vitals": 20, "vitals": 16}.items():
         _write(folder, table, (_measurements(rng, batch, table, rows * density, dirt) for batch in batches))
@@ -69,7 +70,7 @@ def _operations(rng, count):
 
 
 def _patient(rng, patient):
-    """A quarter have another operation: in the same admission, perhaps under the same anaesthetic, or in a later one."""
+    """Some have another operation: in the same admission, perhaps under the same anaesthetic, or in a later one."""
     risk, rows, admitted, stay, death = rng.normal(), [], 0, [], None
     person = {"subject_id": patient, "race": "Asian", "sex": "FM"[rng.integers(2)], "risk": risk}
     person |= {"age": int(np.clip(5 * round(11.5 + 1.2 * risk + 2 * rng.normal()), 20, 90))}
@@ -114,7 +115,7 @@ def _soiled(rng, ops, share):
         ("anstart_time", pl.col("opstart_time") + 30), ("opstart_time", pl.col("orout_time") + DAY),
         ("opend_time", pl.col("orin_time") - 60), ("orout_time", pl.col("orin_time") - 60),
         ("weight", pl.lit(6)), ("height", pl.lit(1650)), ("asa", pl.lit(6)),
-        *((column, pl.lit(None)) for column in HEADER if column.endswith("_time") or column in ("asa", "icd10_pcs")),
+        *((column, pl.lit(None)) for column in ops.select("^.*_time$", "asa", "icd10_pcs").columns),
     ]  # fmt: skip
     for column, wrong in faults:
         is_hit = pl.Series(rng.random(len(ops)) < share)

@@ -21,7 +21,9 @@ ITEMS = {
     },
     "vitals": {
         "hr": ("/min", 70, 10, 4), "art_mbp": ("mmHg", 80, 10, -4), "ebl": ("mL", 200, 50, 30),
-        "cpat": (None, 1, 0.1, 0),
+        "art_sbp": ("mmHg", 115, 14, -4), "art_dbp": ("mmHg", 62, 8, -3), "etco2": ("mmHg", 34, 3, 0),
+        "spo2": ("%", 97, 1, -0.3), "rr": ("/min", 13, 2, 0), "vt": ("mL", 430, 60, 0), "pip": ("cmH2O", 17, 3, 1),
+        "fio2": ("%", 45, 7, 1), "etsevo": ("vol%", 1.6, 0.3, 0), "cpat": (None, 1, 0.1, 0),
     },
 }  # fmt: skip
 DRUGS = [
@@ -36,7 +38,7 @@ HEADER = (
 
 
 def write_inspire(folder, operations=500, seed=0, dirt=0.03, density=1):
-    """`dirt` is the share of rows with each fault, and `density` multiplies the rows of each operation."""
+    """`dirt` is the share of rows with each fault. At `density` 5 an operation has about as many rows as a real one."""
     rng, folder = np.random.default_rng(seed), Path(folder)
     folder.mkdir(parents=True)
     (folder / "SYNTHETIC.json").write_text("{}")
@@ -47,10 +49,10 @@ def write_inspire(folder, operations=500, seed=0, dirt=0.03, density=1):
     ops = pl.DataFrame(list(_operations(rng, operations)), infer_schema_length=None)
     _write(folder, "operations", [_soiled(rng, ops, dirt).select(HEADER.split(","))])
     batches = list(ops.iter_slices(5000))
-    for table, rows in {"labs": 30, "ward_vitals": 20, "vitals": 16}.items():
+    for table, rows in {"labs": 30, "ward_vitals": 70, "vitals": 100}.items():
         _write(folder, table, (_measurements(rng, batch, table, rows * density, dirt) for batch in batches))
-    _write(folder, "medications", (_medications(rng, batch, 5 * density) for batch in batches))
-    _write(folder, "diagnosis", (_diagnoses(rng, batch, 2 * density) for batch in batches))
+    _write(folder, "medications", (_medications(rng, batch, 16 * density) for batch in batches))
+    _write(folder, "diagnosis", (_diagnoses(rng, batch, 4 * density) for batch in batches))
     return folder
 
 

@@ -139,7 +139,7 @@ def test_ward_vitals_does_not_stand_in_for_vitals(dump, tmp_path):
 
     staged = stage("inspire", tmp_path / "dump", tmp_path / "staged")
 
-    assert (staged.absent, staged.rows["ward_vitals"]) == (["vitals"], 400 * 20)
+    assert (staged.absent, staged.rows["ward_vitals"]) == (["vitals"], 400 * 70)
 
 
 @pytest.mark.parametrize("as_parquet", [False, True])

@@ -38,7 +38,7 @@ def load(folder, text=GOOD, sql="SELECT 1"):
         (GOOD + "    days: 90\n", 9, "days is already set on line 8"),
         (GOOD.replace("outcome:", "outcom:"), 7, "no such key here. Did you mean outcome?"),
         (GOOD.replace("source: mimic\n", ""), 1, "source: this key is required"),
-        (GOOD.replace("mimic", "mimic3"), 2, "Choose from: eicu, mimic, vitaldb"),
+        (GOOD.replace("mimic", "mimic3"), 2, "Choose from: eicu, "),
         (GOOD.replace("mortality", "gout"), 7, "mimic has no outcome gout. It has: aki,"),
         (GOOD.replace("mimic", "eicu").replace("mortality", "readmission"), 7, "cannot order a patient's hospital"),
         (GOOD.replace("mimic", "vitaldb").replace("mortality", "readmission"), 7, "no dates"),

@@ -8,8 +8,8 @@ import pytest
 
 from periop.cohorts.build import create_cohort
 from tests.cohorts.patients import SPECS
-from tests.events.seen import EPOCH, patient
 from tests.raw import raw
+from tests.sources.events.seen import EPOCH, patient
 
 HOUR, DAY = 60, 1440
 START = DAY + 9 * HOUR

@@ -11,7 +11,7 @@ WITH ingredients AS (
 )
 SELECT DISTINCT
     subject_id, chart_time, coalesce(name, atc) AS drug, coalesce(atc, '') AS atc_code,
-    if(route = 'ex', 'inhaled', '') AS route
+    if(lower(route) = 'ex', 'inhaled', '') AS route
 FROM ingredients
 WHERE subject_id IN (FROM timelines);
 

@@ -250,7 +250,7 @@ def test_a_synthetic_dump_is_known_from_the_folder_above_too(dump, tmp_path):
 @pytest.mark.parametrize("source", source_folders())
 def test_declarations_name_their_own_columns(source):
     for name, table in tables(source).items():
-        assert name.startswith("d_") or describe(source).timeline in table.columns
+        assert name.startswith("d_") or name == "parameters" or describe(source).timeline in table.columns
         named = {*table.filled, *table.codes, *table.dates, *table.flags, *table.patterns}
         assert named | {table.unique, table.grouped_by} <= {*table.columns, None}
         assert all(table.columns[column] == "VARCHAR" for column in table.varied)

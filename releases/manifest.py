@@ -44,6 +44,11 @@ class DataProfile(ManifestPart):
     actions: dict[str, int]  # samples with each action
     missing: dict[str, int]  # samples without each feature
 
+    @property
+    def never_known(self) -> list[str]:
+        known = {count.label for count in self.labels if count.known}
+        return [*dict.fromkeys(count.label for count in self.labels if count.label not in known)]
+
 
 class Finding(ManifestPart):
     """Raw values that the dictionary does not know or believe."""

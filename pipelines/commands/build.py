@@ -81,6 +81,8 @@ def show_releases(builds: list[Build], unchanged: list[Build]) -> None:
             for check in manifest.checks
             if check.result == "not checked"
         ]
+        if unknown := ", ".join(manifest.profile.never_known):
+            notes.append(f"{manifest.cohort}: unknown for every sample: {unknown}. Its card says why.")
         if failed:
             notes.append(f"{manifest.cohort} leaks as its paper does, and fails {', '.join(failed)}.")
     show_table("Releases", ["cohort", "samples", "patients", "checks", "folder"], rows)

@@ -58,6 +58,17 @@ def test_the_demo_has_five_valve_replacements_and_a_second_build_skips_the_work(
     assert again.code == 0 and f"{first.version} (unchanged)" in again.text
 
 
+def test_a_label_that_is_never_known_is_named(mimic_demo, tmp_path):
+    query = "SELECT encounter_id, discharged_at + INTERVAL 1 DAY AS prediction_time FROM encounters"
+    (tmp_path / "late.sql").write_text(query)
+    (tmp_path / "late.yaml").write_text(
+        "{name: late, source: mimic, description: Late, family: pop, candidates: Admissions, criteria: {}, labels: {"
+        "died: {description: Died, outcome: mortality}, back: {description: Back, outcome: readmission, days: 30}}}"
+    )
+    ended = periop("build", "late", "--cohorts", tmp_path, "--mimic", mimic_demo, "--out", tmp_path / "out")
+    assert ended.code == 0 and "late: unknown for every sample: died. Its card" in ended.text, ended.text
+
+
 def test_an_unchanged_build_loads_no_heavy_library(hospital, tmp_path):
     build = ["build", "pop_vitaldb", f"--source=vitaldb={hospital / 'vitaldb'}", f"--out={tmp_path}"]
     assert periop(*build).code == 0

@@ -1,4 +1,5 @@
--- Grain: one event per distinct dose and class of its ingredient, by its name or its ATC code. No amount is recorded.
+-- Grain: for each distinct dose, one event for its ingredient and one per class, by its name or its ATC code.
+-- No amount is recorded.
 -- The route `ex` covers creams, drops and inhalers alike, so of those only a bronchodilator has a class.
 -- Available: after the usual bedside delay, as the time of entry is not recorded.
 CREATE OR REPLACE VIEW doses AS
@@ -21,13 +22,14 @@ WITH drugs AS MATERIALIZED (
 ), names AS (
     SELECT DISTINCT drug, route FROM drugs
 ), found AS (
-    SELECT drug, route, atc_code, class, code FROM drugs JOIN drug_codes(names, 'inspire') USING (drug, route)
+    SELECT drug, route, atc_code, class, code, is_drug
+    FROM drugs JOIN drug_and_class_codes(names, 'inspire') USING (drug, route)
     UNION
-    SELECT drug, route, atc_code, class, 'medication/' || class
+    SELECT drug, route, atc_code, class, 'medication/' || class, false
     FROM drugs JOIN atc_classes ON starts_with(atc_code, prefix)
     WHERE route = '' OR class = 'bronchodilator'
 )
-FROM found QUALIFY class IS NOT NULL OR count(class) OVER (PARTITION BY drug, route, atc_code) = 0;
+FROM found QUALIFY is_drug OR class IS NOT NULL OR count(class) OVER (PARTITION BY drug, route, atc_code) = 0;
 
 CREATE OR REPLACE VIEW medications_events AS
 SELECT subject_id AS timeline_id, at_minute(chart_time) AS time, known_at(time, NULL, bedside_delay()) AS available_at, code

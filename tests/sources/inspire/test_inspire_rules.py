@@ -207,3 +207,4 @@ def test_a_drug_is_classed_by_name_or_code_and_a_cream_is_not_therapy():
         assert [code.removeprefix("medication/") for code in one.codes(at(START), "medication")] == [
             "bronchodilator", "calcium_channel_blocker", "inspire/diclofenac", "opioid", "other_antidiabetic", "statin",
         ]  # fmt: skip
+        assert {"drug/tramadol", "drug/amlodipine", "drug/atorvastatin"} < {*one.codes(at(START), "drug")}

@@ -25,7 +25,9 @@ BLOCKS = Path(__file__).with_name("blocks")
 def build_cohort(db: Connection, spec: CohortSpec, staged: Staged) -> CohortSummary:
     """Create `samples`, `outcomes`, `folds` and `considered` from a staged dump."""
     staged.attach(db)
-    return create_cohort(db, spec, staged.absent)
+    summary = create_cohort(db, spec, staged.absent)
+    summary.notes += staged.choices
+    return summary
 
 
 def create_cohort(db: Connection, spec: CohortSpec, absent_tables: Sequence[str] = ()) -> CohortSummary:

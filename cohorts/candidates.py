@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 
 from periop.cohorts.definition import MAX_REPEATS, CohortSpec, Repeats
-from periop.cohorts.spec_file import NAME
+from periop.sources.spec_file import NAME
 from periop.cohorts.summary import AttritionStep
 from periop.errors import PeriopError
 from periop.warehouse import Connection, count_rows, identifier, run_sql

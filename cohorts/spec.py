@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
-from periop.cohorts.spec_file import SpecFile, read_text
+from periop.sources.spec_file import SpecFile, read_text
 from periop.cohorts.spec_rules import check_external_test, check_spec
 from periop.errors import PeriopError
 from periop.sources.descriptor import describe, source_folders

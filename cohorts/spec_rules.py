@@ -3,7 +3,7 @@
 from pydantic import ValidationError
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
-from periop.cohorts.spec_file import Place, SpecError
+from periop.sources.spec_file import Place, SpecError
 from periop.sources.descriptor import describe, source_folders
 
 SPLIT_METHODS = {"train": ("stratified", "temporal"), "external": ("external",), "descriptive": ("none",)}

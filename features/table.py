@@ -68,4 +68,8 @@ def _widen(db: Connection, defaults: dict[str, float]) -> pa.Table:
 @cache
 def _typed_columns(source: str) -> str:
     text = {*listed("categories"), "procedure_specialty"}
-    return ", ".join(f"{name}::{'VARCHAR' if name in text else 'DOUBLE'} AS {name}" for name in feature_codes(source))
+    values = {name: f"if(list_contains(unknown_flags, '{name}'), NULL, {name})" for name in flags(source)}
+    return ", ".join(
+        f"{values.get(name, name)}::{'VARCHAR' if name in text else 'DOUBLE'} AS {name}"
+        for name in feature_codes(source)
+    )

@@ -32,6 +32,20 @@ WITH code_prefixes AS (
 )
 SELECT DISTINCT sample_id, feature FROM code_summaries JOIN flag_codes USING (code);
 
+-- Grain: one row per sample with yes-or-no features that its records leave open. The event encounter/unknown/PREFIX
+-- says so of those that begin with PREFIX, or with a value of 0 that they were answered. The longest prefix decides.
+CREATE OR REPLACE TABLE open_flags AS
+WITH marks AS (
+    SELECT sample_id, split_part(code, '/', 3) AS prefix, last FROM code_summaries
+    WHERE starts_with(code, 'encounter/unknown/')
+), meant AS (
+    SELECT prefix, feature FROM (SELECT DISTINCT prefix FROM marks) JOIN measured_columns ON starts_with(feature, prefix)
+), left_open AS (
+    SELECT sample_id, feature FROM marks JOIN meant USING (prefix) ANTI JOIN true_flags USING (sample_id, feature)
+    GROUP BY ALL HAVING arg_max(last, length(prefix)) = 1
+)
+SELECT sample_id, list(feature) AS unknown_flags FROM left_open GROUP BY ALL;
+
 -- Grain: one row per sample and measured feature that it has a value for, by their positions in the table.
 CREATE OR REPLACE TABLE feature_cells AS
 WITH statistics AS (
@@ -84,7 +98,7 @@ WITH latest AS (
     GROUP BY ALL
 )
 SELECT
-    sample_id, categories.* EXCLUDE (sample_id), low_pressure_readings,
+    sample_id, categories.* EXCLUDE (sample_id), low_pressure_readings, unknown_flags,
     coalesce(discharges, 0) AS earlier_admissions,
     coalesce(icu_arrivals, 0) AS icu_arrivals,
     CASE WHEN discharged_at IS NULL OR admitted_at > discharged_at THEN hours_between(admitted_at, prediction_time) END
@@ -96,4 +110,5 @@ FROM sample_positions
 LEFT JOIN categories USING (sample_id)
 LEFT JOIN stays USING (sample_id)
 LEFT JOIN weights USING (sample_id)
+LEFT JOIN open_flags USING (sample_id)
 LEFT JOIN pressures USING (sample_id);

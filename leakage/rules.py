@@ -13,7 +13,7 @@ from pydantic import Field
 from periop.cohorts.definition import Declared, Frozen
 from periop.errors import PeriopError
 from periop.files import read_yaml
-from periop.sources.descriptor import registered
+from periop.sources.descriptor import describe, registered
 from periop.sources.schema import ColumnType, tables
 
 ENTRY_POINT = "periop.availability"
@@ -103,6 +103,8 @@ def availability(source: str) -> Availability:
 def rules_folder(source: str) -> Path:
     """It holds columns.yaml, recorded.sql, and a query for each of the source's anchors."""
     folders = registered(ENTRY_POINT, {*Path(__file__).with_name("availability").glob("*/")})
+    if source not in folders and (like := describe(source).like):
+        return rules_folder(like)
     if source not in folders:
         raise PeriopError(
             f"The source {source} has no availability rules, so nothing built from it can be proved blind. Its package "

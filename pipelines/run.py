@@ -15,7 +15,7 @@ from periop.releases.build import Build
 from periop.releases.layout import staging_folder, synthetic_folder
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.readers.dump import find_dump
-from periop.sources.staging import Staged, stage
+from periop.sources.staging import Staged, is_synthetic, stage
 from periop.steps.step import Step
 
 DEVELOPMENT, EXTERNAL = "dpwm_mimic", "dpwm_eicu"  # the first's models are tested on the second
@@ -65,7 +65,7 @@ class Run(BaseModel):
             return {source: hospital / source for source in source_folders() if (hospital / source).is_dir()}
         for source in dumps:
             describe(source)  # refuses a name that is no source
-        synthetic = [str(folder) for source, folder in dumps.items() if find_dump(source, folder).synthetic]
+        synthetic = [str(folder) for source, folder in dumps.items() if is_synthetic(source, folder)]
         if 0 < len(synthetic) < len(dumps):
             raise PeriopError(f"{synthetic[0]} is synthetic and another dump is real. Give each kind its own run.")
         return dumps

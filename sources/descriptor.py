@@ -68,6 +68,8 @@ class Download(Entry):
 class Descriptor(Entry):
     name: str
     folder: Path
+    like: str | None = None
+    """Another source, whose folder, availability rules and other keys serve for this one too."""
     title: str
     setting: str
     """Where its patients come from, as a sentence."""
@@ -95,6 +97,10 @@ class Descriptor(Entry):
     counts: dict[str, str] = {}
     """Queries for the card, over `encounters`, `icu_stays` and `eligible`."""
     recordings: Recordings | None = None
+    opener: str | None = None
+    """`module:function`, if its files come under the user's own names and are mapped onto its tables."""
+    if_absent: dict[str, str] = {}
+    """Why a label is absent, for each of the outcomes' `needs` that is not a table."""
     downloads: dict[str, Download] = {}
 
     @property
@@ -110,8 +116,12 @@ def describe(source: str) -> Descriptor:
             "provides it."
         )
     folder = source_folders()[source]
+    own = read_yaml(folder / FILE)
+    shared = dict(describe(own["like"])) if "like" in own else {"folder": folder}
+    if "like" in own:
+        own["outcomes"] = shared["outcomes"] | own.get("outcomes", {})
     try:
-        return Descriptor(name=source, folder=folder, **read_yaml(folder / FILE))
+        return Descriptor(**shared | own | {"name": source})
     except ValidationError as error:
         first = error.errors()[0]
         raise PeriopError(f"{folder / FILE}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None

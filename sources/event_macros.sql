@@ -14,6 +14,8 @@ CREATE OR REPLACE MACRO order_delay() AS INTERVAL 72 HOURS;
 
 -- A date could mean any moment of its day, so it counts from the next midnight.
 CREATE OR REPLACE MACRO day_end(day) AS date_trunc('day', day) + INTERVAL 1 DAY;
+-- The same for a column that mixes dates and times, where a midnight is taken for a date.
+CREATE OR REPLACE MACRO at_latest(moment) AS if(moment::TIME = TIME '00:00', moment + INTERVAL '23:59:59', moment);
 
 -- eICU and VitalDB have offsets and no dates.
 CREATE OR REPLACE MACRO at_second(seconds) AS TIMESTAMP '2100-01-01' + to_microseconds(round(seconds * 1e6)::BIGINT);

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from periop.files import fingerprint, private_folder
 from periop.sources.descriptor import Recordings, describe
-from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
+from periop.sources.readers.dump import SYNTHETIC_MARKER, Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
 from periop.sources.schema import Table, tables
 from periop.steps.step import Step
@@ -40,6 +40,7 @@ class Staged(BaseModel):
     absent: list[str]
     inputs: dict[str, InputFile]
     notes: list[str]
+    choices: list[str] = []  # how the user said to read it: notes that are part of a release's version
     raw: dict[str, Path] = {}  # where the dump keeps each table
 
     def attach(self, db: Connection) -> None:
@@ -54,6 +55,10 @@ class Staged(BaseModel):
 
 def stage(source: str, folder: Path, staging_root: Path, recordings: bool = False) -> Staged:
     """Stage the dump in `folder`, which is only read. The source's recordings are included if `recordings` is set."""
+    if describe(source).opener:
+        from periop.sources.mapping.stage import stage_mapped
+
+        return stage_mapped(source, Path(folder), Path(staging_root))
     dump = find_dump(source, Path(folder))
     home = private_folder(Path(staging_root).resolve()) / f"{source}-{fingerprint(str(dump.folder))}"
     receipts = _stage_tables(source, dump, home)
@@ -85,6 +90,17 @@ def stage(source: str, folder: Path, staging_root: Path, recordings: bool = Fals
         notes=notes,
         raw=dump.tables,
     )
+
+
+def is_synthetic(source: str, folder: Path) -> bool:
+    if describe(source).opener:
+        return (folder.expanduser() / SYNTHETIC_MARKER).exists()
+    return find_dump(source, folder).synthetic
+
+
+def stage_file(raw: Path, name: str, table: Table, home: Path) -> Receipt:
+    """One table that no source declares."""
+    return _stage_table(raw, name, table, home, Event())
 
 
 def _stage_tables(source: str, dump: Dump, home: Path) -> dict[str, Receipt]:

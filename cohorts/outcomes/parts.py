@@ -72,7 +72,8 @@ def parts_of(spec: CohortSpec, is_preoperative: bool, absent_tables: Collection[
         if not outcomes:
             found.absent[name] = "It has no timed evidence, and the setting timed_only reads no other."
         elif lacking := sorted(needs & {*absent_tables}):
-            found.absent[name] = f"It needs the table {lacking[0]}, which this dump lacks."
+            usual = f"It needs the table {lacking[0]}, which this dump lacks."
+            found.absent[name] = describe(spec.source).if_absent.get(lacking[0], usual)
         else:
             found.parts += [_part(spec, name, label, *pair, reads_untimed) for pair in outcomes.items()]
             for table in {table for each in outcomes.values() for table in each.reads} & {*absent_tables}:

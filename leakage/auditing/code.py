@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import duckdb
 
-from periop.cohorts.spec_file import read_text
+from periop.sources.spec_file import read_text
 from periop.errors import PeriopError
 from periop.leakage.auditing.files import FileWatch
 from periop.leakage.auditing.memory import Memory, forgetting_imports

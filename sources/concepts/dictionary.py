@@ -39,6 +39,8 @@ class SourceConcepts(Entry):
 
     items: dict[str, list[str] | dict[str, str | None]] = Field(default_factory=dict)
     """The names or ids under which it keeps each concept, perhaps each with the label expected."""
+    has_every_concept: bool = False
+    """Each under its own name and in its own unit, in place of `items`."""
     recorded_in: dict[str, dict[str, Conversion]] = Field(default_factory=dict)
     labels: str | None = None
     """A query for the dump's own item, table, label and fluid of each item."""
@@ -83,6 +85,8 @@ def unit_spellings() -> dict[str, list[str]]:
 def source_concepts(source: str) -> SourceConcepts:
     file = describe(source).folder / "concepts.yaml"
     mapped = SourceConcepts(**read_yaml(file))
+    if mapped.has_every_concept:
+        return mapped.model_copy(update={"items": {concept.name: [concept.name] for concept in concepts()}})
     if unknown := mapped.items.keys() - {concept.name for concept in concepts()}:
         raise PeriopError(f"{file}: there is no concept {min(unknown)}. They are in {FOLDER / 'measurements'}.")
     return mapped

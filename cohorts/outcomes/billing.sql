@@ -1,4 +1,5 @@
--- Complications from billing codes, which have no time and no present-on-admission flag.
+-- Complications from billing codes, which have no time and no present-on-admission flag. The source provides
+-- `diagnoses_icd` and `admissions`, with the columns that MIMIC-IV gives them.
 -- The condition was there already if it is chronic, is the stay's primary diagnosis, or was billed in the 30 days before
 -- the operation (or ever, if it recurs). Any other code of the stay is an event with no time, unless the stay ended in
 -- the gap. A code of a later admission is a sign at that admission, unless that is a donor's, which follows the death.

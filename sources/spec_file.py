@@ -1,4 +1,4 @@
-"""Reading a spec's YAML so that every mistake is reported with its line, and nothing is retyped on the way."""
+"""Reading a user's YAML so that every mistake is reported with its line, and nothing is retyped on the way."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def safe_name(name: str) -> str:
 def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise PeriopError(f"{path} is over {MAX_BYTES // 1024} KiB, the limit for a cohort's files. Shorten it.")
+            raise PeriopError(f"{path} is over {MAX_BYTES // 1024} KiB, the limit for such a file. Shorten it.")
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
@@ -89,10 +89,10 @@ class SpecFile:
             events = (event for event in yaml.parse(text, yaml.SafeLoader) if not isinstance(event, _FRAMING))
             first = next(events, None)
             if not isinstance(first, yaml.MappingStartEvent):
-                raise self.error((), "a spec is a list of `key: value` lines, starting with `name:`")
+                raise self.error((), "expected `key: value` lines, and found none")
             content = self._mapping(events, ())
             if extra := next(events, None):
-                raise self._error_at(_line(extra), "a second YAML document starts here. Give each cohort its own file")
+                raise self._error_at(_line(extra), "a second YAML document starts here. Give each its own file")
             return content
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1

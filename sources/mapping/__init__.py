@@ -1,0 +1,1 @@
+"""From files under a user's own names, units and spellings to the tables that sources/tables/ declares."""

@@ -1,0 +1,125 @@
+"""What the user must hear of a mapping: what stops it, what it could not place, and what it assumes."""
+
+from collections.abc import Iterator
+
+from periop.errors import PeriopError
+from periop.sources.mapping import vocabulary
+from periop.sources.mapping.placing import Placement
+from periop.sources.mapping.source_file import SourceFile
+from periop.warehouse import Connection, count_rows
+
+SHOWN = 5
+MAX_AGE = 125
+FATES = {
+    "procedures": "operations have a name that periop could not place, and are in the group `other`",
+    "tests": "results are of a test that periop could not place, and are left out",
+    "units": "results are in a unit that periop cannot convert, and are left out",
+    "drugs": "doses are of a drug that periop has no class for",
+}
+# The rows that show each thing which a label may need.
+EVIDENCE = {
+    "deaths": "operations WHERE died IS NOT NULL",
+    "icu": "operations WHERE icu IS NOT NULL",
+    "urgency": "stays WHERE emergency IS NOT NULL",
+    "creatinine": "measurements WHERE name = 'creatinine' AND value IS NOT NULL AND time IS NOT NULL",
+    "discharge_codes": "diagnoses JOIN operations USING (patient_id) "
+    "WHERE at_latest(recorded_at) > started_at AND recorded_at <= discharged_at + INTERVAL 30 DAYS",
+}
+
+
+def refuse_unknown_spellings(file: SourceFile, placements: list[Placement]) -> None:
+    for kind in vocabulary.SPELLED:
+        if unknown := _unplaced(placements, kind):
+            words = ", ".join(sorted(vocabulary.choices(kind)))
+            remedy = f'Under `{kind}`, map each to one of {words}, as in `"{unknown[0].name}": unknown`'
+            raise file.error((kind,), f"periop does not know the spelling {_commonest(unknown)}. {remedy}")
+
+
+def has_decimal_commas(db: Connection, file: SourceFile) -> bool:
+    """A comma before three digits may group thousands, so the other numbers must settle it."""
+    [(example, is_settled, has_points)] = db.execute(r"""
+        SELECT
+            min(value) FILTER (regexp_full_match(value, '[<>=≤≥ -]*\d+,[\d,.]+')),
+            bool_or(regexp_full_match(value, '[<>=≤≥ -]*(\d+,(\d\d?|\d{4,})|0,\d+)')),
+            bool_or(regexp_full_match(value, '[<>=≤≥ -]*\d+\.\d+'))
+        FROM (
+            SELECT value FROM given_measurements SEMI JOIN (FROM placed_tests WHERE given = 'measurements') USING (name)
+            UNION SELECT value FROM given_findings SEMI JOIN (FROM placed_tests WHERE given = 'findings') USING (name)
+            UNION SELECT age FROM given_operations
+        )
+    """).fetchall()
+    if example and (has_points or not is_settled):
+        raise PeriopError(
+            f"{file.path.parent}: the comma in the number {example!r} may be a decimal point or may group thousands. "
+            "Export every number in the form 1234.5."
+        )
+    return bool(example)
+
+
+def refuse_misread(db: Connection, file: SourceFile) -> None:
+    if not count_rows(db, "operations"):
+        raise PeriopError(f"{file.path.parent} holds no operation. Export the data again.")
+    ages = f"age IS NOT NULL AND NOT coalesce(number(age) BETWEEN 0 AND {MAX_AGE}, false)"
+    if wrong := db.execute(f"SELECT age, operation_id FROM given_operations WHERE {ages} ORDER BY ALL").fetchall():
+        raise PeriopError(
+            f"{file.path.parent}: operation {wrong[0][1]} has the age {wrong[0][0]!r} ({len(wrong):,} such in all). "
+            f"Give a number of years up to {MAX_AGE}, or leave it blank."
+        )
+    for table in ("measurements", "medications", "diagnoses"):
+        if count_rows(db, f"given_{table}") and not count_rows(db, f"of_known_patients(given_{table})"):
+            reason = "none of its patient ids is among the operations'. Check the column, and any leading zeros"
+            raise file.error((table, "columns", "patient_id"), reason)
+
+
+def absent(db: Connection) -> list[str]:
+    return [name for name, rows in EVIDENCE.items() if not count_rows(db, f"(SELECT 1 FROM {rows} LIMIT 1)")]
+
+
+def unplaced(placements: list[Placement]) -> Iterator[str]:
+    for kind, fate in FATES.items():
+        if left := _unplaced(placements, kind):
+            rows = sum(each.rows for each in left)
+            total = sum(each.rows for each in placements if each.kind == ("tests" if kind == "units" else kind))
+            yield f"{rows:,} of {total:,} {fate}: {_commonest(left)}. `periop map` lists them."
+
+
+def remarks(db: Connection, file: SourceFile) -> Iterator[str]:
+    assumed = "have no recording time. It is assumed that each was known {:g} hours after its time"
+    mapping = file.mapping
+    counted = {
+        "measurements WHERE recorded_at IS NULL": "results " + assumed.format(mapping.measurements.delay_hours),
+        "medications WHERE recorded_at IS NULL": "doses " + assumed.format(mapping.medications.delay_hours),
+        "operations WHERE started_at = started_at::DATE": "operations start at 00:00, which is taken for a date. "
+        "Nothing from that day is an input",
+        "operations WHERE discharged_at IS NULL": "operations have no discharge, so most of their labels are unknown",
+        "diagnoses SEMI JOIN stays ON stays.patient_id = diagnoses.patient_id AND recorded_at IN (admitted_at, "
+        "admitted_at::DATE) AND recorded_at::DATE < discharged_at::DATE": "diagnoses are stamped with their admission. If they are "
+        "billing codes, they were not known then and the models see the future: give them the time of discharge",
+        "given_diagnoses JOIN placed ON kind = 'systems' AND name = coalesce(system, '') WHERE meaning = 'unknown'": (
+            "diagnoses are in a system other than ICD-9 or ICD-10, and are left out"
+        ),
+        **{
+            f"given_{table} ANTI JOIN patient_ids ON own = plain_id(patient_id)": f"rows of {table} belong to no "
+            "patient with an operation, and are left out"
+            for table in ("measurements", "medications", "diagnoses")
+        },
+    }
+    for relation, remark in counted.items():
+        if rows := count_rows(db, relation):
+            yield f"{rows:,} {remark}."
+    if findings := mapping.operations.findings:
+        yield f"It is assumed that these undated columns were known before the operation: {', '.join(findings)}."
+    if "deaths" in absent(db):
+        yield "No death is recorded, so a stay's length counts to any discharge, alive or not."
+
+
+def _unplaced(placements: list[Placement], kind: str) -> list[Placement]:
+    return [each for each in placements if each.kind == kind and each.meaning is None]
+
+
+def _commonest(placements: list[Placement]) -> str:
+    shown = (
+        f"{each.name[:60] or 'blank'!r}{f' for {each.about}' * (each.kind == 'units')} ({each.rows:,})"
+        for each in placements[:SHOWN]
+    )
+    return ", ".join(shown) + f" and {len(placements) - SHOWN:,} more" * (len(placements) > SHOWN)

@@ -1,0 +1,145 @@
+"""Staging a source whose files come under the user's own names: read them as they are, then map them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from periop.errors import PeriopError
+from periop.files import fingerprint, hashed, lock, private_folder, remove, written_aside
+from periop.sources import events
+from periop.sources.concepts.lookups import create_lookups
+from periop.sources.descriptor import describe
+from periop.sources.mapping import findings
+from periop.sources.mapping.given import Opened
+from periop.sources.mapping.placing import FOLDER, Placement, place_values
+from periop.sources.mapping.source_file import SourceFile
+from periop.sources.operations import attach_operations
+from periop.sources.readers.receipts import Receipt
+from periop.sources.schema import tables
+from periop.sources.staging import InputFile, Staged, is_synthetic, stage_file
+from periop.steps.step import Record, Step, read_record
+from periop.steps.watch import resolve
+from periop.warehouse import Connection, attach_parquet, connect, count_rows, run_sql, write_parquet
+
+
+class OwnData(NamedTuple):
+    """A user's folder, with its raw tables staged in `home` under their own names."""
+
+    source: str
+    file: SourceFile
+    opened: Opened
+    receipts: dict[str, Receipt]
+    home: Path
+
+
+def read_own(source: str, folder: Path, home: Path) -> OwnData:
+    if not folder.is_dir():
+        raise PeriopError(f"{folder} is not a folder. Give the folder that holds your data.")
+    file = SourceFile(source, folder)
+    opener: Callable[[Path, SourceFile], Opened] = resolve(str(describe(source).opener))
+    opened = opener(folder, file)
+    receipts = {name: stage_file(raw.path, name, raw.table, home) for name, raw in opened.raw.items()}
+    return OwnData(source, file, opened, receipts, home)
+
+
+@contextmanager
+def placed(own: OwnData) -> Iterator[tuple[Connection, list[Placement], list[str]]]:
+    """A database with the given_ views, what each value in them means, and the source's notes."""
+    with connect(own.home) as db:
+        for name, receipt in own.receipts.items():
+            attach_parquet(db, f"raw_{name}", own.home / receipt.staged_name)
+        attach_operations(db, own.source)
+        create_lookups(db, own.source)
+        run_sql(db, events.FOLDER / "event_macros.sql")
+        notes = own.opened.attach(db)
+        yield db, place_values(db, own.file), notes
+
+
+def stage_mapped(source: str, folder: Path, staging_root: Path) -> Staged:
+    folder = folder.expanduser().resolve()
+    home = private_folder(staging_root.resolve()) / f"{source}-{fingerprint(str(folder))}"
+    with lock(home):
+        own = read_own(source, folder, home)
+        step = Step(
+            f"staged/{source}",
+            home / "mapped.json",
+            [f"{__name__}:_convert", str(describe(source).opener)],
+            {
+                "source.yaml": [own.file.digest, own.opened.notes],
+                "the data": {name: receipt.staged_name for name, receipt in own.receipts.items()},
+            },
+            own.opened.other_files,
+        )
+        if not step.finished():
+            with step.running() as work:
+                work.made, work.result = _convert(own)
+    record = read_record(step.file) or Record()
+    read = {
+        raw.path: (own.receipts[name].stamp.bytes, own.receipts[name].contents.sha256)
+        for name, raw in own.opened.raw.items()
+    }
+    read |= {
+        file: (file.stat().st_size, hashed(file).sha256)
+        for file in (*own.opened.other_files, own.file.path)
+        if file.exists()
+    }
+    synthetic = is_synthetic(source, folder)
+    return Staged(
+        source=source,
+        synthetic=synthetic,
+        fingerprint=fingerprint(source, synthetic, record.key),
+        files={name: home / record.result["folder"] / f"{name}.parquet" for name in tables(source)},
+        rows=record.result["rows"],
+        absent=record.result["absent"],
+        inputs={
+            file.name if file.parent == folder else str(Path(*file.parts[-2:])): InputFile(
+                name=file.name, bytes=size, sha256=digest
+            )
+            for file, (size, digest) in read.items()
+        },
+        notes=record.result["notes"],
+        choices=[f"The mapping of names, units and delays is {own.file.digest}."],
+        raw={name: raw.path for name, raw in own.opened.raw.items()},
+    )
+
+
+def _convert(own: OwnData) -> tuple[list[Path], dict[str, object]]:
+    mapping = own.file.mapping
+    # A run that holds an older name fails rather than read newer rows.
+    folder = own.home / f"mapped.{fingerprint(own.file.digest, [each.staged_name for each in own.receipts.values()])}"
+    with placed(own) as (db, placements, notes), written_aside(folder) as draft:
+        findings.refuse_unknown_spellings(own.file, placements)
+        run_sql(
+            db,
+            FOLDER / "convert.sql",
+            decimal_commas=findings.has_decimal_commas(db, own.file),
+            measurement_minutes=round(mapping.measurements.delay_hours * 60),
+            medication_minutes=round(mapping.medications.delay_hours * 60),
+        )
+        draft.mkdir()
+        for name in tables(own.source):
+            write_parquet(db, f"FROM staged_{name}", draft / f"{name}.parquet")
+            attach_parquet(db, name, draft / f"{name}.parquet")
+        findings.refuse_misread(db, own.file)
+        ids = _write_ids(db, own.home.parent)
+        notes = [*findings.unplaced(placements), *findings.remarks(db, own.file), *own.opened.notes, *notes]
+        notes.append(
+            f"Your own ids are in {own.home.parent.name}/ids/{ids.name} of the output folder, not in the release."
+        )
+        rows = {name: count_rows(db, name) for name in tables(own.source)}
+        result = {"folder": folder.name, "rows": rows, "absent": findings.absent(db), "notes": notes}
+    for outdated in set(own.home.glob("mapped.*/")) - {folder}:
+        remove(outdated)
+    return [*sorted(folder.iterdir()), ids], result
+
+
+def _write_ids(db: Connection, staging_root: Path) -> Path:
+    """Named for its content and never replaced, so that it serves an earlier release after the data have changed."""
+    [(digest,)] = db.execute(
+        "SELECT md5(string_agg(ids::VARCHAR ORDER BY encounter_id)) FROM staged_ids AS ids"
+    ).fetchall()
+    file = staging_root / "ids" / f"{digest[:12]}.parquet"
+    with written_aside(file) as draft:
+        write_parquet(db, "FROM staged_ids ORDER BY encounter_id", draft)
+    return file

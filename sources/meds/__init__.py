@@ -1,0 +1,1 @@
+"""A MEDS dataset, read through the same mapping as plain tables."""

@@ -1,0 +1,1 @@
+"""A hospital's own extract, as a few plain tables."""

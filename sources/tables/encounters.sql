@@ -1,0 +1,31 @@
+-- Grain: one row per operation. A midnight is taken for a date, so what ends then ends with that day.
+CREATE TABLE encounters AS
+WITH timed AS (
+    SELECT
+        *,
+        at_latest(discharged_at) AS left_at,
+        if(died_at = discharged_at::DATE, left_at, at_latest(died_at)) AS dead_by
+    FROM operations
+)
+SELECT
+    patient_id AS subject_id,
+    operation_id AS encounter_id,
+    patient_id AS timeline_id,
+    age, sex, asa, operation, department, procedure_group, admitted_at,
+    timed.emergency = 1 AS emergency,
+    started_at AS operated_at,
+    CASE WHEN ended_at > started_at THEN at_latest(ended_at) END AS surgery_ended_at,
+    left_at AS discharged_at,
+    dead_by AS died_at,
+    CASE
+        WHEN died = 1 OR dead_by <= coalesce(left_at, dead_by) THEN true
+        WHEN died = 0 AND left_at IS NOT NULL THEN false
+    END AS died_in_hospital,
+    icu = 1 AS had_icu_stay,
+    at_latest(icu_at) AS icu_at,
+    coalesce(asa::VARCHAR, 'unknown') AS group_asa,
+    coalesce(department, 'unknown') AS group_department
+FROM timed;
+
+-- An entry to the ICU has no end.
+CREATE TABLE icu_rows (encounter_id BIGINT, entered_at TIMESTAMP, left_at TIMESTAMP);

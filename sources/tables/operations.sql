@@ -1,0 +1,1 @@
+-- Staging has already given each operation its group.

@@ -1,0 +1,32 @@
+-- Diagnoses in the form that billing.sql reads. A code belongs to a stay if it was recorded after the stay's first
+-- operation, before the next admission, and within 30 days of discharge. A later operation of the stay gets none,
+-- as they may have come before it. Any other code stands as a visit of its own.
+CREATE TABLE coded_visits AS
+WITH first_operations AS (
+    SELECT subject_id, admitted_at, min(operated_at) AS operated_at, arg_min(encounter_id, (operated_at, encounter_id)) AS id
+    FROM encounters
+    GROUP BY ALL
+), codes AS (
+    SELECT patient_id AS subject_id, code, icd_version, is_primary, at_latest(recorded_at) AS known_at
+    FROM diagnoses
+    WHERE patient_id IN (SELECT subject_id FROM courses)
+), placed AS (
+    SELECT
+        codes.*, id, stays.admitted_at, at_latest(discharged_at) AS left_at,
+        known_at > operated_at AND known_at <= left_at + INTERVAL 30 DAYS AS is_of_stay,
+        known_at <= operated_at AS is_before
+    FROM codes
+    ASOF LEFT JOIN stays ON patient_id = codes.subject_id AND known_at > stays.admitted_at
+    LEFT JOIN first_operations
+        ON first_operations.subject_id = codes.subject_id AND first_operations.admitted_at = stays.admitted_at
+)
+SELECT
+    subject_id, code AS icd_code, icd_version, if(is_primary = 1, 1, 2) AS seq_num,
+    if(is_of_stay, id, -epoch_us(known_at)) AS hadm_id,
+    if(is_of_stay OR is_before OR known_at <= left_at, admitted_at, known_at) AS admittime,
+    if(is_of_stay, left_at, known_at) AS dischtime
+FROM placed
+WHERE known_at IS NOT NULL;
+
+CREATE VIEW diagnoses_icd AS SELECT * EXCLUDE (admittime, dischtime) FROM coded_visits;
+CREATE VIEW admissions AS SELECT DISTINCT subject_id, hadm_id, admittime, dischtime FROM coded_visits;

@@ -101,6 +101,9 @@ WITH findings AS (
     UNION ALL SELECT operation_id, 'encounter/unknown/has_', 1 FROM staged_operations WHERE NOT EXISTS (FROM staged_diagnoses)
     UNION ALL SELECT operation_id, 'encounter/unknown/on_', 1 FROM staged_operations
     -- Where under a tenth of the doses have a class, as with bare product codes, finding none shows nothing.
-    WHERE (SELECT sum(rows) FILTER (meaning IS NOT NULL) / sum(rows) >= 0.1 FROM placed WHERE kind = 'drugs') IS NOT TRUE
+    WHERE (
+        SELECT sum(rows) FILTER (name IN (SELECT name FROM drugs WHERE class IS NOT NULL)) / sum(rows) >= 0.1
+        FROM placed WHERE kind = 'drugs'
+    ) IS NOT TRUE
 )
 SELECT patient_id, started_at, name, value::DOUBLE AS value FROM facts JOIN staged_operations USING (operation_id);

@@ -39,7 +39,7 @@ def place_values(db: Connection, file: SourceFile) -> list[Placement]:
         Placement(kind, name, _meaning(kind, name, about, meanings[kind]) or usual, rows, about)
         for kind, name, about, usual, rows in db.execute("FROM distinct_values").fetchall()
     ]
-    create_table(db, "placed", [each._asdict() for each in placed], _schema("kind", "name", "meaning"))
+    create_table(db, "placed", [each._asdict() for each in placed], _schema("kind", "name", "meaning", "rows"))
     tests = {each.name: each.meaning for each in placed if each.kind == "tests" and each.meaning not in (None, IGNORE)}
     found = [("measurements", *row) for row in db.execute("FROM distinct_tests").fetchall() if row[0] in tests]
     measured = {name: each for name, each in findings.items() if each not in file.conditions}
@@ -82,7 +82,7 @@ def _with_classes(placed: list[Placement], classes: dict[str, str | None]) -> It
 
 
 def _schema(*names: str) -> pa.Schema:
-    return pa.schema({name: pa.float64() if name in ("scale", "shift") else pa.string() for name in names})
+    return pa.schema({name: pa.float64() if name in ("scale", "shift", "rows") else pa.string() for name in names})
 
 
 _CONVERSIONS = _schema("given", "name", "unit", "concept", "scale", "shift")

@@ -38,11 +38,11 @@ def rewrite(vitaldb, folder):
     )
     db.sql("""
         SELECT
-            'P' || subjectid AS MRN, 'E' || caseid AS Episode, opname AS Eingriff,
+            subjectid AS MRN, 'E' || caseid AS Episode, opname AS Eingriff,
             clock(start, least(anestart, 0)) AS Induction, clock(start, opend) AS Closure,
             least(clock(start, adm), Induction)::DATE AS "In", clock(start, dis)::DATE AS "Out",
             age AS Years, if(sex = 'F', 'W', sex) AS Gender, if(emop = 1, 'Notfall', 'Geplant') AS Urgency,
-            if(dx ILIKE '%cadaveric donor%', 6, asa) AS PS, department AS Team, death_inhosp = 1 AS Expired,
+            if(dx ILIKE '%cadaveric donor%', 6, nullif(asa, 6)) AS PS, department AS Team, death_inhosp = 1 AS Expired,
             CASE WHEN count(*) OVER (PARTITION BY subjectid) = 1 THEN icu_days > 0 END AS ITU,
             height / 100 AS Ht, weight AS Wt, preop_htn AS HTN, preop_dm AS DM, preop_hb * 10 AS Hb, preop_plt AS Plt,
             preop_pt AS Quick, preop_aptt AS PTT, preop_na AS Natrium, preop_k AS Kalium, preop_gluc / 18.016 AS BZ,
@@ -52,12 +52,12 @@ def rewrite(vitaldb, folder):
         FROM cases
     """).pl().write_csv(folder / "theatre.csv")
     for labs in vitaldb.rglob("lab_data.csv*"):
-        db.execute(
+        db.sql(
             """
-            SELECT 'P' || subjectid AS patient_id, 'KREA' AS name, result * 88.4 AS value, 'µmol/l' AS unit,
+            SELECT subjectid AS patient_id, 'KREA' AS name, result * 88.4 AS value, 'µmol/l' AS unit,
                 clock(start, dt) AS time
             FROM read_csv(?) JOIN cases USING (caseid) WHERE name = 'cr'
             """,
-            [str(labs)],
+            params=[str(labs)],
         ).pl().write_csv(folder / "measurements.csv")
     return folder

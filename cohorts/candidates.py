@@ -5,9 +5,9 @@ from pathlib import Path
 import duckdb
 
 from periop.cohorts.definition import MAX_REPEATS, CohortSpec, Repeats
-from periop.sources.spec_file import NAME
 from periop.cohorts.summary import AttritionStep
 from periop.errors import PeriopError
+from periop.sources.spec_file import NAME
 from periop.warehouse import Connection, count_rows, identifier, run_sql
 
 _WHOLE = {"TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT"}

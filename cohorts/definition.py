@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from periop.sources.spec_file import SpecError, safe_name
 from periop.errors import PeriopError
 from periop.files import fingerprint
 from periop.sources.descriptor import describe, source_folders
+from periop.sources.spec_file import SpecError, safe_name
 from periop.sources.timing import Timing
 
 MAX_REPEATS = 1000

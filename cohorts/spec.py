@@ -4,10 +4,10 @@ from functools import cache
 from pathlib import Path
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
-from periop.sources.spec_file import SpecFile, read_text
 from periop.cohorts.spec_rules import check_external_test, check_spec
 from periop.errors import PeriopError
 from periop.sources.descriptor import describe, source_folders
+from periop.sources.spec_file import SpecFile, read_text
 
 BUILT_IN = Path(__file__).with_name("specs")
 

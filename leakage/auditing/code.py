@@ -11,10 +11,10 @@ from unittest.mock import patch
 
 import duckdb
 
-from periop.sources.spec_file import read_text
 from periop.errors import PeriopError
 from periop.leakage.auditing.files import FileWatch
 from periop.leakage.auditing.memory import Memory, forgetting_imports
+from periop.sources.spec_file import read_text
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, count_rows
 

@@ -25,6 +25,10 @@ EVIDENCE = {
     "discharge_codes": "diagnoses JOIN operations USING (patient_id) "
     "WHERE at_latest(recorded_at) > started_at AND recorded_at <= discharged_at + INTERVAL 30 DAYS",
 }
+STAMPED_ON_ADMISSION = """
+    diagnoses SEMI JOIN stays ON stays.patient_id = diagnoses.patient_id
+    AND recorded_at IN (admitted_at, admitted_at::DATE) AND recorded_at::DATE < discharged_at::DATE
+"""
 
 
 def refuse_unknown_spellings(file: SourceFile, placements: list[Placement]) -> None:
@@ -92,9 +96,8 @@ def remarks(db: Connection, file: SourceFile) -> Iterator[str]:
         "operations WHERE started_at = started_at::DATE": "operations start at 00:00, which is taken for a date. "
         "Nothing from that day is an input",
         "operations WHERE discharged_at IS NULL": "operations have no discharge, so most of their labels are unknown",
-        "diagnoses SEMI JOIN stays ON stays.patient_id = diagnoses.patient_id AND recorded_at IN (admitted_at, "
-        "admitted_at::DATE) AND recorded_at::DATE < discharged_at::DATE": "diagnoses are stamped with their admission. If they are "
-        "billing codes, they were not known then and the models see the future: give them the time of discharge",
+        STAMPED_ON_ADMISSION: "diagnoses are stamped with their admission. If they are billing codes, they were not "
+        "known then and the models see the future: give them the time of discharge",
         "given_diagnoses JOIN placed ON kind = 'systems' AND name = coalesce(system, '') WHERE meaning = 'unknown'": (
             "diagnoses are in a system other than ICD-9 or ICD-10, and are left out"
         ),

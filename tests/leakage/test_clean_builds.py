@@ -7,8 +7,9 @@ from periop.cohorts.spec import load_specs
 from periop.pipelines.run import Run
 from periop.releases.build import build_release
 from periop.sources.staging import stage
+from periop.sources.synthetic.hospital import SOURCES
 
-SPECS = load_specs()
+SPECS = {name: spec for name, spec in load_specs().items() if spec.source in SOURCES}
 REAL = {"mimic": "mimic_demo", "eicu": "eicu_demo", "vitaldb": "vitaldb_data"}
 
 

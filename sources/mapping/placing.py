@@ -41,7 +41,8 @@ def place_values(db: Connection, file: SourceFile) -> list[Placement]:
     ]
     create_table(db, "placed", [each._asdict() for each in placed], _schema("kind", "name", "meaning", "rows"))
     tests = {each.name: each.meaning for each in placed if each.kind == "tests" and each.meaning not in (None, IGNORE)}
-    found = [("measurements", *row) for row in db.execute("FROM distinct_tests").fetchall() if row[0] in tests]
+    in_data = db.execute("FROM distinct_tests").fetchall()
+    found = [("measurements", name, unit, rows) for name, unit, rows in in_data if name in tests]
     measured = {name: each for name, each in findings.items() if each not in file.conditions}
     found += [("findings", name, "", 0) for name in measured]
     conversions, unconverted = [], Counter[tuple[str, str]]()

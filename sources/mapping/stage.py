@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from periop.errors import PeriopError
-from periop.files import fingerprint, hashed, lock, private_folder, remove, written_aside
+from periop.files import fingerprint, lock, private_folder, remove, sha256, written_aside
 from periop.sources import events
 from periop.sources.concepts.lookups import create_lookups
 from periop.sources.descriptor import describe
@@ -75,15 +75,6 @@ def stage_mapped(source: str, folder: Path, staging_root: Path) -> Staged:
             with step.running() as work:
                 work.made, work.result = _convert(own)
     record = read_record(step.file) or Record()
-    read = {
-        raw.path: (own.receipts[name].stamp.bytes, own.receipts[name].contents.sha256)
-        for name, raw in own.opened.raw.items()
-    }
-    read |= {
-        file: (file.stat().st_size, hashed(file).sha256)
-        for file in (*own.opened.other_files, own.file.path)
-        if file.exists()
-    }
     synthetic = is_synthetic(source, folder)
     return Staged(
         source=source,
@@ -92,19 +83,22 @@ def stage_mapped(source: str, folder: Path, staging_root: Path) -> Staged:
         files={name: home / record.result["folder"] / f"{name}.parquet" for name in tables(source)},
         rows=record.result["rows"],
         absent=record.result["absent"],
-        inputs={
-            file.name if file.parent == folder else str(Path(*file.parts[-2:])): InputFile(
-                name=file.name, bytes=size, sha256=digest
-            )
-            for file, (size, digest) in read.items()
-        },
+        inputs=dict(_inputs(own)),
         notes=record.result["notes"],
         choices=[f"The mapping of names, units and delays is {own.file.digest}."],
         raw={name: raw.path for name, raw in own.opened.raw.items()},
     )
 
 
-def _convert(own: OwnData) -> tuple[list[Path], dict[str, object]]:
+def _inputs(own: OwnData) -> Iterator[tuple[str, InputFile]]:
+    for name, receipt in own.receipts.items():
+        file = own.opened.raw[name].path
+        yield name, InputFile(name=file.name, bytes=receipt.stamp.bytes, sha256=receipt.contents.sha256)
+    for file in filter(Path.exists, [*own.opened.other_files, own.file.path]):
+        yield file.stem, InputFile(name=file.name, bytes=file.stat().st_size, sha256=sha256(file))
+
+
+def _convert(own: OwnData) -> tuple[list[Path], dict[str, Any]]:
     mapping = own.file.mapping
     # A run that holds an older name fails rather than read newer rows.
     folder = own.home / f"mapped.{fingerprint(own.file.digest, [each.staged_name for each in own.receipts.values()])}"

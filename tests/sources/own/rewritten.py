@@ -48,8 +48,8 @@ def rewrite(vitaldb, folder):
             height / 100 AS Ht, weight AS Wt, preop_htn AS HTN, preop_dm AS DM, preop_hb * 10 AS Hb, preop_plt AS Plt,
             preop_pt AS Quick, preop_aptt AS PTT, preop_na AS Natrium, preop_k AS Kalium, preop_gluc / 18.016 AS BZ,
             preop_alb * 10 AS Alb, preop_ast AS GOT, preop_alt AS GPT, preop_bun * 0.357 AS Urea,
-            preop_cr * 88.4 AS Krea, preop_ph AS pH, preop_hco3 AS HCO3, preop_be AS BE, preop_pao2::DOUBLE * 0.133322 AS PaO2,
-            preop_paco2::DOUBLE * 0.133322 AS PaCO2, preop_sao2 AS SaO2
+            preop_cr * 88.4 AS Krea, preop_ph AS pH, preop_hco3 AS HCO3, preop_be AS BE,
+            preop_pao2::DOUBLE * 0.133322 AS PaO2, preop_paco2::DOUBLE * 0.133322 AS PaCO2, preop_sao2 AS SaO2
         FROM cases
     """).pl().write_csv(folder / "theatre.csv")
     for labs in vitaldb.rglob("lab_data.csv*"):

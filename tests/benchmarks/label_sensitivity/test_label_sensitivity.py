@@ -19,7 +19,7 @@ from periop.pipelines.run import Run
 from periop.releases.build import build_release
 from periop.releases.layout import scores_folder
 from periop.sources.staging import stage
-from tests.benchmarks.statistics.releases import made_up_release, predicted, store
+from tests.benchmarks.evaluation.releases import made_up_release, predicted, store
 from tests.cohorts.patients import SPECS, Built, at, bedside, changed, creatinine, diagnosis
 from tests.commands import periop
 
@@ -236,7 +236,7 @@ def test_codes_are_refused_after_the_operation(hospital, tmp_path):
 def test_the_asset_follows_the_scores_and_shows_the_table(hospital, eicu, tmp_path):
     out = shutil.copytree(eicu[0], tmp_path / "out")
     key = dg.AssetKey(["dpwm_eicu", "label_sensitivity"])
-    [asset] = [each for each in benchmark_assets([SPECS["dpwm_mimic"], SPECS["dpwm_eicu"]]) if key in each.keys]
+    [asset] = [each for each in benchmark_assets(Run(), ["dpwm_mimic", "dpwm_eicu"]) if key in each.keys]
 
     result = dg.materialize([asset], resources={"settings": Run(eicu=str(hospital / "eicu"), out=str(out))})
 

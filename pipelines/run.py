@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
-from periop.errors import PeriopError
+from periop.errors import PeriopError, say
 from periop.files import private_folder, written_aside
 from periop.pipelines.shortcuts import SHORTCUTS, how_to_name
 from periop.releases.build import Build
@@ -94,7 +94,10 @@ class Run(BaseModel):
         """Every cohort whose input is at hand."""
 
         def has_input(spec: CohortSpec) -> bool:
-            folder = self.dumps.get(spec.source)
+            folder, source = self.dumps.get(spec.source), describe(spec.source)
+            if folder and (need := source.cohort_needs.get(spec.name)) and need in self.staged(spec).absent:
+                say(f"{spec.name} is left out. {source.if_absent[need]}")
+                return False
             return bool(folder and (not spec.needs_recordings or find_dump(spec.source, folder).recordings))
 
         if names := [name for name, spec in self.specs.items() if has_input(spec)]:

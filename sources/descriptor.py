@@ -101,6 +101,8 @@ class Descriptor(Entry):
     """`module:function`, if its files come under the user's own names and are mapped onto its tables."""
     if_absent: dict[str, str] = {}
     """Why a label is absent, for each of the outcomes' `needs` that is not a table."""
+    cohort_needs: dict[str, str] = {}
+    """For a cohort, one of those without which it is built only if it is named."""
     downloads: dict[str, Download] = {}
 
     @property

@@ -27,7 +27,6 @@ def map_names(
 
     Example: periop map extract
     """
-    from periop.files import write_text
     from periop.sources.mapping.source_file import FILE
     from periop.sources.mapping.stage import placed, read_own
     from periop.sources.meds.dataset import is_dataset
@@ -42,7 +41,7 @@ def map_names(
     if len(draft) == 1:
         raise PeriopError(f"{folder} holds no CSV or Parquet file, and no MEDS dataset. Give the folder that does.")
     if draft:
-        write_text(file, "\n".join(draft) + "\n")
+        file.write_text("\n".join(draft) + "\n", encoding="utf-8")
         console.print(f"Drafted {file}.")
     if any(line.endswith(TO_FILL) for line in draft):
         console.print("\n".join(draft[1:]))
@@ -54,7 +53,7 @@ def map_names(
     _show_placed(placements, top)
     console.print("\n" + "\n".join([*own.opened.notes, *notes]))
     if draft and lines:
-        write_text(file, "\n".join([*draft, *(f"# {line}" for line in lines)]) + "\n")
+        file.write_text("\n".join([*draft, *(f"# {line}" for line in lines)]) + "\n", encoding="utf-8")
     if lines:
         console.print(f"\nNot placed, the commonest first. Check each suggestion, and add those lines to {file}:")
     console.print("\n".join(lines) or "Every name is placed.")

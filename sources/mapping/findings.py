@@ -20,11 +20,21 @@ FATES = {
 EVIDENCE = {
     "deaths": "operations WHERE died IS NOT NULL",
     "icu": "operations WHERE icu IS NOT NULL",
-    "urgency": "stays WHERE emergency IS NOT NULL",
+    "urgency": "operations WHERE emergency IS NOT NULL",
     "creatinine": "measurements WHERE name = 'creatinine' AND value IS NOT NULL AND time IS NOT NULL",
     "discharge_codes": "diagnoses JOIN operations USING (patient_id) "
     "WHERE at_latest(recorded_at) > started_at AND recorded_at <= discharged_at + INTERVAL 30 DAYS",
 }
+# The card counts every such result. So many of one test are more likely a wrong mapping.
+UNUSABLE = """
+    SELECT name, measurement_fault(value, NULL, concept) AS fault, count(*),
+        sum(count(*)) OVER (PARTITION BY name) AS total
+    FROM (SELECT name, value FROM measurements UNION ALL SELECT name, value FROM assessments)
+    JOIN concept_items AS concept ON item = name
+    GROUP BY name, fault
+    QUALIFY fault IS NOT NULL AND count(*) > 0.05 * total
+    ORDER BY ALL
+"""
 STAMPED_ON_ADMISSION = """
     diagnoses SEMI JOIN stays ON stays.patient_id = diagnoses.patient_id
     AND recorded_at IN (admitted_at, admitted_at::DATE) AND recorded_at::DATE < discharged_at::DATE
@@ -110,6 +120,8 @@ def remarks(db: Connection, file: SourceFile) -> Iterator[str]:
     for relation, remark in counted.items():
         if rows := count_rows(db, relation):
             yield f"{rows:,} {remark}."
+    for name, problem, rows, total in db.execute(UNUSABLE).fetchall():
+        yield f"{rows:,} of {total:,} results of {name} are left out: {problem}. Check their unit and their form."
     if findings := mapping.operations.findings:
         yield f"It is assumed that these undated columns were known before the operation: {', '.join(findings)}."
     if "deaths" in absent(db):

@@ -32,7 +32,8 @@ if_absent:
   icu: The data record no entry to an ICU.
   creatinine: The data hold no timed creatinine under a name and unit that periop could place.
   discharge_codes: The data hold no diagnosis that was recorded for a stay after its operation.
-  urgency: The data do not say which admissions were planned.
+  urgency: The data do not say what was planned and what was an emergency.
+cohort_needs: {pop_tables: urgency, pop_meds: urgency}
 
 conditions:
   infarction: [diagnosis/stated/infarction]

@@ -6,6 +6,7 @@ import pytest
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.features.conditions import conditions
+from periop.pipelines.run import Run
 from periop.sources.descriptor import describe
 from periop.sources.mapping import vocabulary
 from periop.sources.schema import tables
@@ -222,3 +223,15 @@ def test_vitaldb_as_plain_tables_has_the_same_labels(request, folder, data, diff
     labels = [name for name in load_specs()["dpwm_vitaldb"].labels if f"label_{name}" in theirs.columns]
     unlike = {name: ours[f"label_{name}"].ne_missing(theirs[f"label_{name}"]).sum() for name in labels}
     assert {name: count for name, count in unlike.items() if count} == differences
+
+
+def test_a_wrong_unit_is_told_of(folder):
+    write(folder, {"cr": "88"}, {"cr": "70"}, mapping="operations: {findings: {cr: creatinine in mg/dL}}")
+    assert "2 of 2 results of creatinine are left out: implausible value" in " ".join(staged(folder).notes)
+
+
+def test_the_elective_cohort_is_a_default_only_where_urgency_is_known(folder):
+    def defaults(row):
+        return Run(sources={"tables": write(folder, row)}, out=folder.with_name("out")).default_cohorts()
+
+    assert (defaults({}), defaults({"emergency": "no"})) == (["dpwm_tables"], ["dpwm_tables", "pop_tables"])

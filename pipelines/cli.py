@@ -15,7 +15,7 @@ from periop.pipelines.commands.export import export
 from periop.pipelines.commands.fetch import fetch
 from periop.pipelines.commands.label_sensitivity import label_sensitivity
 from periop.pipelines.commands.leak_cost import leak_cost
-from periop.pipelines.commands.map import map_names
+from periop.pipelines.commands.map import map
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
@@ -31,14 +31,14 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 PANELS = {
     "Build and train": (build, benchmark, report, ui, workers),
     "Simulate": (whatif,),
-    "Bring your own": (map_names, score),
+    "Bring your own": (map, score),
     "Leakage": (audit, leak_cost, label_sensitivity),
     "Releases": (verify, diff, export),
     "Data": (fetch, synth),
 }
 for panel, commands in PANELS.items():
     for command in commands:
-        app.command("map" if command is map_names else None, rich_help_panel=panel)(command)
+        app.command(rich_help_panel=panel)(command)
 
 
 def _show_version(wanted: bool) -> None:

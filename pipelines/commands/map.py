@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 HEADING = "# Drafted by `periop map`. Check every line."
 
 
-def map_names(
+def map(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Your own tables, or a MEDS dataset.")],
     top: Annotated[int, typer.Option(min=1, help="How many names of each kind to list.")] = 20,
     choices: Annotated[bool, typer.Option("--choices", help="List periop's own words, and do no more.")] = False,

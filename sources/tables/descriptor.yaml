@@ -16,7 +16,13 @@ outcomes:
   los_days: {sql: [stay], kind: days, windowed: false}
   long_stay: {sql: [stay], windowed: false}
   icu_stay: {sql: [icu_entry], windowed: false, evidence: untimed, needs: [icu]}
-  aki: {sql: [kidney, kdigo_creatinine], is_complication: true, is_staged: true, needs: [creatinine]}
+  aki:
+    sql: [kidney, kdigo_creatinine, coded_stays, billing]
+    is_complication: true
+    is_staged: true
+    evidence: both
+    timed_evidence: creatinine
+    needs: [creatinine]
   sepsis: &billed {sql: [coded_stays, billing], is_complication: true, evidence: untimed, needs: [discharge_codes]}
   cardiac: *billed
   respiratory_failure: *billed

@@ -21,14 +21,13 @@ WITH latest AS (
     WHERE time < operated_at
     GROUP BY course_id
 ), on_dialysis AS (
-    SELECT patient_id, started_at AS known_at FROM assessments WHERE name = 'diagnosis/stated/dialysis'
-    UNION ALL
-    SELECT patient_id, at_latest(recorded_at) FROM diagnoses JOIN outcome_codes USING (icd_version)
-    WHERE outcome = 'aki' AND meaning = 'chronic' AND starts_with(code, prefix)
+    SELECT patient_id AS subject_id, min(started_at) AS since FROM assessments
+    WHERE name = 'diagnosis/stated/dialysis'
+    GROUP BY ALL
 )
 SELECT course_id, 'aki', 'present', 'chronic condition'
 FROM courses JOIN encounters USING (encounter_id, subject_id)
 LEFT JOIN recorded_baselines AS recorded USING (course_id) LEFT JOIN latest USING (course_id)
-LEFT JOIN (SELECT patient_id, min(known_at) AS known_at FROM on_dialysis GROUP BY ALL) ON patient_id = subject_id
+LEFT JOIN on_dialysis USING (subject_id)
 WHERE coalesce(recorded.creatinine, latest.creatinine) >= 4 OR procedure_group = 'kidney_transplant'
-    OR known_at <= greatest(courses.operated_at, courses.discharged_at);
+    OR since <= courses.operated_at;

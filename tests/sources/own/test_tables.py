@@ -235,3 +235,16 @@ def test_the_elective_cohort_is_a_default_only_where_urgency_is_known(folder):
         return Run(sources={"tables": write(folder, row)}, out=folder.with_name("out")).default_cohorts()
 
     assert (defaults({}), defaults({"emergency": "no"})) == (["dpwm_tables"], ["dpwm_tables", "pop_tables"])
+
+
+def test_failed_kidneys_are_not_at_risk(folder):
+    rises = "\n".join(f"{n},creatinine,2,mg/dL,2020-01-11 06:00" for n in range(1, 5))
+    rows = [{"cr": "1"}, {"cr": "1", "hd": "yes"}, {"cr": "1"}, {"cr": "4.5"}]
+    write(
+        folder,
+        *rows,
+        mapping="operations: {findings: {cr: creatinine in mg/dL, hd: dialysis}}",
+        measurements=f"patient_id,name,value,unit,time\n{rises}",
+        diagnoses="patient_id,code,system,recorded_at\n3,Z99.2,ICD-10,2019-03-01",
+    )
+    assert made(folder)["label_aki"] == [1, None, None, None]

@@ -20,6 +20,7 @@ def map(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Your own tables, or a MEDS dataset.")],
     top: Annotated[int, typer.Option(min=1, help="How many names of each kind to list.")] = 20,
     choices: Annotated[bool, typer.Option("--choices", help="List periop's own words, and do no more.")] = False,
+    set_aside_bad_rows: Annotated[bool, typer.Option("--set-aside-bad-rows", help="Go on without them.")] = False,
 ) -> None:
     """Draft DIR/source.yaml, and list the names in your data that periop cannot place yet.
 
@@ -47,7 +48,7 @@ def map(
         console.print("\n".join(draft[1:]))
         return console.print(f"\nReplace each {TO_FILL} with the name of your column, and run this again.")
     with tempfile.TemporaryDirectory() as scratch:
-        own = read_own(source, folder.resolve(), Path(scratch))
+        own = read_own(source, folder.resolve(), Path(scratch), set_aside_bad_rows)
         with placed(own) as (_, placements, notes):
             lines = list(_unplaced_lines(placements, top))
     _show_placed(placements, top)

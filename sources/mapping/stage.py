@@ -17,7 +17,7 @@ from periop.sources.mapping.source_file import SourceFile
 from periop.sources.operations import attach_operations
 from periop.sources.readers.receipts import Receipt
 from periop.sources.schema import tables
-from periop.sources.staging import InputFile, Staged, is_synthetic, stage_file
+from periop.sources.staging import InputFile, Staged, is_synthetic, stage_files
 from periop.steps.step import Record, Step, read_record
 from periop.steps.watch import resolve
 from periop.warehouse import Connection, attach_parquet, connect, count_rows, run_sql, write_parquet
@@ -33,14 +33,13 @@ class OwnData(NamedTuple):
     home: Path
 
 
-def read_own(source: str, folder: Path, home: Path) -> OwnData:
+def read_own(source: str, folder: Path, home: Path, set_aside_bad_rows: bool = False) -> OwnData:
     if not folder.is_dir():
         raise PeriopError(f"{folder} is not a folder. Give the folder that holds your data.")
     file = SourceFile(source, folder)
     opener: Callable[[Path, SourceFile], Opened] = resolve(str(describe(source).opener))
     opened = opener(folder, file)
-    receipts = {name: stage_file(raw.path, name, raw.table, home) for name, raw in opened.raw.items()}
-    return OwnData(source, file, opened, receipts, home)
+    return OwnData(source, file, opened, stage_files(opened.raw, home, set_aside_bad_rows), home)
 
 
 @contextmanager
@@ -56,11 +55,11 @@ def placed(own: OwnData) -> Iterator[tuple[Connection, list[Placement], list[str
         yield db, place_values(db, own.file), notes
 
 
-def stage_mapped(source: str, folder: Path, staging_root: Path) -> Staged:
+def stage_mapped(source: str, folder: Path, staging_root: Path, set_aside_bad_rows: bool) -> Staged:
     folder = folder.expanduser().resolve()
     home = private_folder(staging_root.resolve()) / f"{source}-{fingerprint(str(folder))}"
     with lock(home):
-        own = read_own(source, folder, home)
+        own = read_own(source, folder, home, set_aside_bad_rows)
         step = Step(
             f"staged/{source}",
             home / "mapped.json",
@@ -76,15 +75,20 @@ def stage_mapped(source: str, folder: Path, staging_root: Path) -> Staged:
                 work.made, work.result = _convert(own)
     record = read_record(step.file) or Record()
     synthetic = is_synthetic(source, folder)
+    set_aside = {name: len(each.contents.bad_rows) for name, each in own.receipts.items() if each.contents.bad_rows}
     return Staged(
         source=source,
         synthetic=synthetic,
-        fingerprint=fingerprint(source, synthetic, record.key),
+        fingerprint=fingerprint(source, synthetic, record.key, set_aside),
         files={name: home / record.result["folder"] / f"{name}.parquet" for name in tables(source)},
         rows=record.result["rows"],
         absent=record.result["absent"],
         inputs=dict(_inputs(own)),
-        notes=record.result["notes"],
+        notes=[
+            *(f"{name}: bad rows set aside: {count:,}." for name, count in set_aside.items()),
+            *record.result["notes"],
+        ],
+        set_aside=set_aside,
         choices=[f"The mapping of names, units and delays is {own.file.digest}."],
         raw={name: raw.path for name, raw in own.opened.raw.items()},
     )

@@ -7,6 +7,7 @@ from periop.errors import PeriopError
 from periop.sources.mapping.given import GIVEN, Given, Opened, RawTable, select_given
 from periop.sources.mapping.source_file import FILE, SourceFile, TableMapping
 from periop.sources.readers.any_file import column_names
+from periop.sources.readers.dump import with_its_shards
 from periop.sources.schema import ColumnType, Table
 from periop.warehouse import Connection, identifier, literal
 
@@ -61,7 +62,7 @@ def open_extract(folder: Path, file: SourceFile) -> Opened:
 
 
 def table_files(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.iterdir()) if TABLE_FILE.fullmatch(path.name)]
+    return sorted({with_its_shards(path) for path in folder.iterdir() if TABLE_FILE.fullmatch(path.name)})
 
 
 def header_of(path: Path, expected: list[str]) -> list[str]:
@@ -72,10 +73,10 @@ def header_of(path: Path, expected: list[str]) -> list[str]:
 def _find(folder: Path, name: str, mapped: TableMapping, file: SourceFile) -> Path | None:
     there = ", ".join(path.name for path in table_files(folder)) or "no CSV or Parquet file"
     if mapped.file:
-        if not (folder / mapped.file).exists():
+        if not (folder / mapped.file).exists() and folder / mapped.file not in table_files(folder):
             raise file.error((name, "file"), f"there is no {mapped.file}. Correct the name. The folder has: {there}")
         return folder / mapped.file
-    found = [path for path in table_files(folder) if path.name.lower().partition(".")[0] == name]
+    found = [path for path in table_files(folder) if re.split(r"\.|[-_]?\*", path.name.lower())[0] == name]
     if len(found) > 1:
         raise file.error((name,), f"both {found[0].name} and {found[1].name} are there. Name one under `file`")
     if not found and name in file.mapping.model_fields_set:

@@ -10,6 +10,7 @@ from periop.pipelines.run import Run
 from periop.sources.descriptor import describe
 from periop.sources.mapping import vocabulary
 from periop.sources.schema import tables
+from periop.sources.staging import stage
 from periop.warehouse import connect
 from tests.sources.own.extracts import made, staged, write
 from tests.sources.own.rewritten import rewrite
@@ -248,3 +249,16 @@ def test_failed_kidneys_are_not_at_risk(folder):
         diagnoses="patient_id,code,system,recorded_at\n3,Z99.2,ICD-10,2019-03-01",
     )
     assert made(folder)["label_aki"] == [1, None, None, None]
+
+
+def test_a_bad_row_stops_the_run_unless_it_is_set_aside(folder):
+    write(folder, *[{}] * 300, {"started_at": "soon"})
+    with pytest.raises(PeriopError, match="line 302"):
+        staged(folder)
+    found = stage("tables", folder, folder.with_name("out"), set_aside_bad_rows=True)
+    assert (found.set_aside, found.rows["operations"]) == ({"operations": 1}, 300)
+
+
+def test_a_table_may_come_in_shards(folder):
+    shards = {f"medications-{n:012}": f"patient_id,name,time\n1,{drug},2020-01-01" for n, drug in enumerate("ab")}
+    assert staged(write(folder, {}, **shards)).rows["medications"] == 2

@@ -108,8 +108,10 @@ class Descriptor(Entry):
     overlaps: dict[str, Overlap] = {}
     """By the other source's name."""
     recordings: Recordings | None = None
+    stager: str | None = None
+    """`module:function` that does the work of `stage`, if its tables are not simply files of those names."""
     opener: str | None = None
-    """`module:function`, if its files come under the user's own names and are mapped onto its tables."""
+    """`module:function` with which the mapping's stager finds the user's own files."""
     if_absent: dict[str, str] = {}
     """Why a label is absent, for each of the outcomes' `needs` that is not a table."""
     cohort_needs: dict[str, str] = {}

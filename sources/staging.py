@@ -20,6 +20,7 @@ from periop.sources.readers.dump import SYNTHETIC_MARKER, Dump, find_dump, only_
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
 from periop.sources.schema import Table, tables
 from periop.steps.step import Step, in_words
+from periop.steps.watch import resolve
 from periop.waiting import as_finished
 from periop.warehouse import Connection, attach_parquet, identifier, threads
 
@@ -66,10 +67,8 @@ def stage(
     source: str, folder: Path, staging_root: Path, recordings: bool = False, set_aside_bad_rows: bool = False
 ) -> Staged:
     """Stage the dump in a folder or zip file, which is only read. Its recordings are included on request."""
-    if describe(source).opener:
-        from periop.sources.mapping.stage import stage_mapped
-
-        return stage_mapped(source, Path(folder), Path(staging_root), set_aside_bad_rows)
+    if stager := describe(source).stager:
+        return resolve(stager)(source, Path(folder), Path(staging_root), set_aside_bad_rows)
     dump = find_dump(source, Path(folder))
     home = private_folder(Path(staging_root).resolve()) / f"{source}-{fingerprint(str(dump.folder))}"
     unread = _unread_notes(dump, home.parent)
@@ -119,7 +118,7 @@ def stage(
 
 
 def is_synthetic(source: str, folder: Path) -> bool:
-    if describe(source).opener:
+    if describe(source).stager:
         return (folder.expanduser() / SYNTHETIC_MARKER).exists()
     return find_dump(source, folder).synthetic
 

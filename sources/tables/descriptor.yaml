@@ -1,6 +1,7 @@
 title: Your own tables
 setting: The user's own hospital, which periop knows only from its extract.
 timeline: patient_id
+stager: periop.sources.mapping.stage:stage_mapped
 opener: periop.sources.tables.extract:open_extract
 follow_up_ends: at discharge, or for kidney injury 7 days after surgery
 has_billing_codes: true

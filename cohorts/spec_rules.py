@@ -4,8 +4,8 @@ from pydantic import ValidationError
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
 from periop.cohorts.overlap import overlap_refusal
-from periop.cohorts.spec_file import Place, SpecError
 from periop.sources.descriptor import describe, source_folders
+from periop.sources.spec_file import Place, SpecError
 
 SPLIT_METHODS = {"train": ("stratified", "temporal"), "external": ("external",), "descriptive": ("none",)}
 

@@ -15,6 +15,7 @@ from periop.pipelines.commands.export import export
 from periop.pipelines.commands.fetch import fetch
 from periop.pipelines.commands.label_sensitivity import label_sensitivity
 from periop.pipelines.commands.leak_cost import leak_cost
+from periop.pipelines.commands.map import map
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
@@ -30,7 +31,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 PANELS = {
     "Build and train": (build, benchmark, report, ui, workers),
     "Simulate": (whatif,),
-    "Bring your own": (score,),
+    "Bring your own": (map, score),
     "Leakage": (audit, leak_cost, label_sensitivity),
     "Releases": (verify, diff, export),
     "Data": (fetch, synth),

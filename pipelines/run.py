@@ -9,14 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
-from periop.errors import PeriopError
+from periop.errors import PeriopError, say
 from periop.files import private_folder, written_aside
 from periop.pipelines.shortcuts import SHORTCUTS, how_to_name
 from periop.releases.build import Build
 from periop.releases.layout import staging_folder, synthetic_folder
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.readers.dump import find_dump
-from periop.sources.staging import Staged, stage
+from periop.sources.staging import Staged, is_synthetic, stage
 from periop.steps.step import Step
 
 
@@ -76,7 +76,7 @@ class Run(BaseModel):
             return {source: hospital / source for source in source_folders() if (hospital / source).is_dir()}
         for source in dumps:
             describe(source)  # refuses a name that is no source
-        synthetic = [str(folder) for source, folder in dumps.items() if find_dump(source, folder).synthetic]
+        synthetic = [str(folder) for source, folder in dumps.items() if is_synthetic(source, folder)]
         if 0 < len(synthetic) < len(dumps):
             raise PeriopError(f"{synthetic[0]} is synthetic and another dump is real. Give each kind its own run.")
         return dumps
@@ -95,7 +95,10 @@ class Run(BaseModel):
         """Every cohort whose input is at hand."""
 
         def has_input(spec: CohortSpec) -> bool:
-            folder = self.dumps.get(spec.source)
+            folder, source = self.dumps.get(spec.source), describe(spec.source)
+            if folder and (need := source.cohort_needs.get(spec.name)) and need in self.staged(spec).absent:
+                say(f"{spec.name} is left out. {source.if_absent[need]}")
+                return False
             return bool(folder and (not spec.needs_recordings or find_dump(spec.source, folder).recordings))
 
         if names := [name for name, spec in self.specs.items() if has_input(spec)]:

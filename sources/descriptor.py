@@ -77,6 +77,8 @@ class Overlap(Entry):
 class Descriptor(Entry):
     name: str
     folder: Path
+    like: str | None = None
+    """Another source, whose folder, availability rules and other keys serve for this one too."""
     title: str
     setting: str
     """Where its patients come from, as a sentence."""
@@ -106,6 +108,14 @@ class Descriptor(Entry):
     overlaps: dict[str, Overlap] = {}
     """By the other source's name."""
     recordings: Recordings | None = None
+    stager: str | None = None
+    """`module:function` that does the work of `stage`, if its tables are not simply files of those names."""
+    opener: str | None = None
+    """`module:function` with which the mapping's stager finds the user's own files."""
+    if_absent: dict[str, str] = {}
+    """Why a label is absent, for each of the outcomes' `needs` that is not a table."""
+    cohort_needs: dict[str, str] = {}
+    """For a cohort, one of those without which it is built only if it is named."""
     downloads: dict[str, Download] = {}
 
     @property
@@ -121,8 +131,12 @@ def describe(source: str) -> Descriptor:
             "provides it."
         )
     folder = source_folders()[source]
+    own = read_yaml(folder / FILE)
+    shared = dict(describe(own["like"])) if "like" in own else {"folder": folder}
+    if "like" in own:
+        own["outcomes"] = shared["outcomes"] | own.get("outcomes", {})
     try:
-        return Descriptor(name=source, folder=folder, **read_yaml(folder / FILE))
+        return Descriptor(**shared | own | {"name": source})
     except ValidationError as error:
         first = error.errors()[0]
         raise PeriopError(f"{folder / FILE}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None

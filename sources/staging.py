@@ -1,5 +1,6 @@
 """From a raw dump to typed Parquet, one file per table, reused while the input is unchanged."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -15,10 +16,11 @@ from periop.sources.editions import compare_with_published
 from periop.sources.readers.archive import on_disk, reading, size_of
 from periop.sources.readers.bad_rows import account_for
 from periop.sources.readers.checksums import checksum_notes
-from periop.sources.readers.dump import Dump, find_dump, only_copy, parts
+from periop.sources.readers.dump import SYNTHETIC_MARKER, Dump, find_dump, only_copy, parts
 from periop.sources.readers.receipts import Contents, Receipt, stage_once
 from periop.sources.schema import Table, tables
 from periop.steps.step import Step, in_words
+from periop.steps.watch import resolve
 from periop.waiting import as_finished
 from periop.warehouse import Connection, attach_parquet, identifier, threads
 
@@ -46,6 +48,7 @@ class Staged(BaseModel):
     absent: list[str]
     inputs: dict[str, InputFile]
     notes: list[str]
+    choices: list[str] = []  # how the user said to read it: notes that are part of a release's version
     raw: dict[str, Path] = {}  # where the dump keeps each table
     edition: str = ""  # which published version it is, as a sentence
     set_aside: dict[str, int] = {}  # bad rows, by table
@@ -64,6 +67,8 @@ def stage(
     source: str, folder: Path, staging_root: Path, recordings: bool = False, set_aside_bad_rows: bool = False
 ) -> Staged:
     """Stage the dump in a folder or zip file, which is only read. Its recordings are included on request."""
+    if stager := describe(source).stager:
+        return resolve(stager)(source, Path(folder), Path(staging_root), set_aside_bad_rows)
     dump = find_dump(source, Path(folder))
     home = private_folder(Path(staging_root).resolve()) / f"{source}-{fingerprint(str(dump.folder))}"
     unread = _unread_notes(dump, home.parent)
@@ -110,6 +115,19 @@ def stage(
         edition=edition,
         set_aside=set_aside,
     )
+
+
+def is_synthetic(source: str, folder: Path) -> bool:
+    if describe(source).stager:
+        return (folder.expanduser() / SYNTHETIC_MARKER).exists()
+    return find_dump(source, folder).synthetic
+
+
+def stage_files(raw: Mapping[str, tuple[Path, Table]], home: Path, set_aside_bad_rows: bool) -> dict[str, Receipt]:
+    """Tables that no source declares."""
+    receipts = {name: _stage_table(path, name, table, home, Event(), True) for name, (path, table) in raw.items()}
+    _set_aside(receipts, home / "bad_rows.csv", set_aside_bad_rows)
+    return receipts
 
 
 def _unread_notes(dump: Dump, staging_root: Path) -> list[str]:

@@ -72,7 +72,7 @@ def load(folder, text=GOOD, sql="SELECT 1"):
         (GOOD + "biases: " + "[" * 5000, 9, "nested over 8 levels"),
         (GOOD + "biases: !!set {}\n", 9, "tags are not allowed"),
         (BOMB, 2, "aliases"),
-        ("", 1, "starting with `name:`"),
+        ("", 1, "expected `key: value` lines"),
         (GOOD.replace("My cohort", "Café").encode("cp1252"), 3, "Save the file as UTF-8"),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) and "\n" not in value and len(value) < 60 else "",

@@ -73,8 +73,10 @@ JOIN placed_tests AS tests
     ON given = 'measurements' AND tests.name = coalesce(results.name, 'NA') AND tests.unit = coalesce(results.unit, '');
 
 CREATE VIEW staged_medications AS
-SELECT patient_id, code, time, recorded_at, getvariable('medication_minutes')::BIGINT AS delay_minutes
-FROM of_known_patients(given_medications) AS doses JOIN drugs ON drugs.name = coalesce(doses.name, '');
+SELECT patient_id, codes, time, recorded_at, getvariable('medication_minutes')::BIGINT AS delay_minutes
+FROM of_known_patients(given_medications) AS doses
+JOIN (SELECT name, string_agg(code, ' ' ORDER BY code) AS codes FROM drugs GROUP BY name) AS coded
+    ON coded.name = coalesce(doses.name, '');
 
 CREATE VIEW staged_diagnoses AS
 SELECT

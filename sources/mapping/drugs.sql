@@ -8,6 +8,8 @@ WITH named AS (
 ), names AS (
     SELECT DISTINCT drug, route FROM named WHERE is_class IS NOT TRUE
 )
-SELECT name, class, if(name = '', NULL, code) AS code FROM named JOIN drug_codes(names, 'own') USING (drug, route)
+SELECT name, class, if(name = '', NULL, code) AS code
+FROM named JOIN drug_and_class_codes(names, 'own') USING (drug, route)
+WHERE name <> '' OR NOT is_drug
 UNION ALL
 SELECT name, meaning, 'medication/' || meaning FROM named WHERE is_class;

@@ -42,7 +42,8 @@ def choices(kind: str) -> frozenset[str]:
         return frozenset(unit for concept in concept_units() for unit in _scales(concept) if unit)
     if kind == "drugs":
         classes = medications().classes
-        return frozenset([*classes, *(name for each in classes.values() for name in each.names), IGNORE])
+        ingredients = [*medications().other_names, *(name for each in classes.values() for name in each.names)]
+        return frozenset([*classes, *ingredients, IGNORE])
     return frozenset([*listed("spellings")[kind], UNKNOWN])
 
 

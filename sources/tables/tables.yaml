@@ -33,8 +33,9 @@ measurements:
   columns:
     {patient_id: BIGINT, name: VARCHAR, value: DOUBLE, time: TIMESTAMP, recorded_at: TIMESTAMP, delay_minutes: BIGINT}
 
+# One row per dose. `codes` are those of its drug and classes, parted by spaces.
 medications:
-  columns: {patient_id: BIGINT, code: VARCHAR, time: TIMESTAMP, recorded_at: TIMESTAMP, delay_minutes: BIGINT}
+  columns: {patient_id: BIGINT, codes: VARCHAR, time: TIMESTAMP, recorded_at: TIMESTAMP, delay_minutes: BIGINT}
 
 diagnoses:
   columns: {patient_id: BIGINT, code: VARCHAR, icd_version: BIGINT, is_primary: BIGINT, recorded_at: TIMESTAMP}

@@ -43,7 +43,7 @@ tables:
   medications:
     known: *recorded
     unless: {event_time: time < _cut}
-    columns: [code, time, recorded_at, delay_minutes]
+    columns: [codes, time, recorded_at, delay_minutes]
 
   diagnoses:
     known: recorded_at + to_seconds(86399 * (recorded_at = recorded_at::DATE)::INTEGER)

@@ -83,6 +83,7 @@ def test_drugs_and_codes_count_once_they_are_recorded(folder):
 
     assert (found["on_beta_blocker"], found["has_diabetes"]) == ([1, 0, 0], [1, 0, 1])
     assert "1 of 3 doses are of a drug that periop has no class for: 'Xyz'" in found.notes
+    assert staged(folder).rows["medications"] == 3
     assert "diagnoses are stamped with their admission" in found.notes
 
 

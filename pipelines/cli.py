@@ -53,7 +53,7 @@ def _show_version(wanted: bool) -> None:
 def periop(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Surgical-risk benchmarks from MIMIC-IV, eICU and VitalDB that hold nothing from the future.
+    """Surgical-risk benchmarks from PhysioNet or your own hospital that hold nothing from the future.
 
     Start with `periop benchmark dpwm_vitaldb --models xgboost`, which runs on a synthetic hospital.
     """

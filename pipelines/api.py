@@ -52,7 +52,10 @@ def train(
     design: Literal["auto", "cross_validation"] = "auto",
     trials: int | None = None,
 ) -> Fitted:
-    """Run the fits that are not done yet and store their predictions, for `external` too. Returns the first fit."""
+    """Run the fits that are not done yet and store their predictions, for `external` too. Returns the first fit.
+
+    `model` is the name of one of periop's, or your own as FILE.py:FUNCTION.
+    """
     from periop.benchmarks.training.job import Job
     from periop.benchmarks.training.run import finish
     from periop.benchmarks.training.saved import load_model
@@ -63,7 +66,7 @@ def train(
     job = Job(release, model, profile, device, folder, tested, design, trials)
     finish(job)
     first = next((task.name for task in job.tasks() if task.design != "transfer"), "cross_validation")
-    return load_model(release, job.name, folder, profile=profile, fit=first)
+    return load_model(release, model, folder, profile=profile, fit=first)
 
 
 def audit(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import dagster as dg
 
+from periop.benchmarks.training.names import by_name
 from periop.pipelines.assets.graph import benchmark_assets
 from periop.pipelines.assets.wiring import key
 from periop.pipelines.run import Run
@@ -13,7 +14,7 @@ from periop.private import close_to_others
 
 
 def definitions(run: Run) -> dg.Definitions:
-    assets = benchmark_assets(run, [*run.specs], every_experiment=True)
+    assets = benchmark_assets(run, [*run.specs], [*by_name(run.models)], every_experiment=True)
     keys = {asset_key for asset in assets for asset_key in asset.keys}
     jobs = [
         dg.define_asset_job(

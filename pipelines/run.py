@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from periop.benchmarks.training.names import by_name
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError, say
@@ -34,6 +35,7 @@ class Run(BaseModel):
     device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to train.")
     design: Literal["auto", "cross_validation"] = Field(default="auto", description="How models are scored.")
     trials: int | None = Field(default=None, description="Tuning trials for each model. By default, the profile's.")
+    models: list[str] = Field(default=[], description="The models, as given to `periop ui --models`.")
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -66,7 +68,8 @@ class Run(BaseModel):
 
         folders = {"out": absolute(self.out), "cohorts": self.cohorts and absolute(self.cohorts)}
         sources = {name: absolute(folder) for name, folder in self.sources.items()}
-        return self.model_validate(dict(self.model_dump(), **folders, sources=sources))
+        models = [*by_name(self.models, start).values()]
+        return self.model_validate(dict(self.model_dump(), **folders, sources=sources, models=models))
 
     @cached_property
     def dumps(self) -> dict[str, Path]:

@@ -21,6 +21,8 @@ def as_resource(defaults: Run) -> dg.ResourceDefinition:
     }
     for name, field in Run.model_fields.items():
         kind: Any = {"sources": dg.Map(str, dg.StringSource), "trials": dg.Noneable(int)}.get(name, dg.StringSource)
+        if field.annotation == list[str]:
+            kind = [str]
         if field.annotation is bool:
             kind = bool
         if get_origin(field.annotation) is Literal:

@@ -47,6 +47,8 @@ def score(
             file = Path(scratch) / "predictions.parquet"
             pl.DataFrame(predictions).write_parquet(file)
             rows = checked_predictions(release, file, label, "The predictions")
+    if (scores_folder(folder, release) / "models" / name).exists():
+        raise PeriopError(f"{name} is a model that periop trained on this release. Give another name with --name.")
     private_folder(folder / "scores")
     _store(rows, scores_folder(folder, release) / "predictions" / f"{name}.parquet")
     scores = evaluated(release, folder)["designs"].filter(model=name)

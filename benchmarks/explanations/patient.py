@@ -25,7 +25,7 @@ def explain(
     model = load_model(release, model, out) if isinstance(model, str) else model
     names = model.description.layout.targets
     if model.description.model_class not in METHODS:
-        raise PeriopError(f"{model} has no attribution method. The tree models and VR's Transformers do.")
+        raise PeriopError(f"{model} has no attribution method. Only periop's own tree models and VR's Transformers do.")
     if label not in names:
         raise PeriopError(f"The model does not predict {label!r}. It predicts: {', '.join(names)}.")
     rows = np.flatnonzero(release.all.samples["sample_id"] == sample_id)

@@ -17,8 +17,11 @@ from periop.benchmarks.training.fitted import Fitted
 from periop.features.inputs import Inputs
 from periop.leakage.result import CheckResult, not_checked, verdict
 from periop.models.interface import Runtime
+from periop.models.own_code import OwnModelFailed
+from periop.steps.watch import resolve
 
 NAME = "fitted_on_training"
+OWN_CHECK = "periop.benchmarks.training.own_check"  # loaded by name, so that a built-in's fit does not depend on it
 SMALL = {"epochs": 1, "pretraining_epochs": 1, "rounds": 3, "most_added": 1, "shortlist": 2, "inner_folds": 2}
 ROWS_PER_OUTCOME = 12  # enough for a temperature to be fitted
 
@@ -29,7 +32,10 @@ def moved_steps(method: Method, examples: Examples, roles: Roles, fitted: Fitted
     held_out = changed(examples, np.union1d(roles.validation, roles.test))
     if fit_encoder(method, held_out, roles).model_dump_json() != fitted.encoder.model_dump_json():
         faults.append("bins, vocabularies, scalers or filters read validation or test rows")
-    return faults + _moved_when_small(_small(method), examples, roles)
+    faults += _moved_when_small(_small(method), examples, roles)
+    if fitted.own:
+        faults += resolve(f"{OWN_CHECK}:own_faults")(method, fitted, examples.inputs.take(roles.test))
+    return faults
 
 
 def result_of(faults_by_fold: list[list[str]]) -> CheckResult:
@@ -67,16 +73,18 @@ def _moved_when_small(method: Method, examples: Examples, roles: Roles) -> list[
     few = Roles(train, _few(method, examples, roles.validation), roles.test)
     try:
         first = tuned(method, examples, few)
-    except CannotFit:  # the inputs vary, but not among so few rows
+    except (CannotFit, OwnModelFailed):  # the inputs do not vary among so few rows, or the model needs more
         few = roles
         first = tuned(method, examples, few)
     before, after = completed(method, examples, few, first), fit(method, changed(examples, roles.test), few)
     steps = {
         "tuning": before.description.trials == after.description.trials,
-        "weights or selected features": _same_state(before, after),
+        "weights or selected features": _same_state(before, after, examples.take(few.train)),
         "calibration or thresholds": before.description.calibrations == after.description.calibrations,
     }
     faults = [f"{step} read test rows" for step, is_same in steps.items() if not is_same]
+    if faults and first.own:
+        return ["model differs when fitted twice to the same rows, so it keeps state or is random without a seed"]
     if not _is_calibrated_on(first, examples.take(few.validation)):
         faults.append("calibration or thresholds are not those of the validation rows")
     return faults
@@ -97,7 +105,10 @@ def _few(method: Method, examples: Examples, rows: Rows) -> Rows:
     return np.unique(np.concatenate(picked))
 
 
-def _same_state(before: Fitted, after: Fitted) -> bool:
+def _same_state(before: Fitted, after: Fitted, train: Examples) -> bool:
+    if before.own:  # the same estimator is not always stored as the same bytes
+        arrays = before.encoder.transform(train.inputs)
+        return np.array_equal(before.model.predict(arrays), after.model.predict(arrays), equal_nan=True)
     states = [fitted.model.state() for fitted in (before, after)]
     plain = [{name: v.tobytes() if isinstance(v, np.ndarray) else v for name, v in state.items()} for state in states]
     return plain[0] == plain[1]

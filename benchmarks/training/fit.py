@@ -8,7 +8,7 @@ import numpy as np
 
 from periop.benchmarks.training.calibration import Calibration, calibrate
 from periop.benchmarks.training.examples import Examples, Roles, Target, unlearnable
-from periop.benchmarks.training.fitted import Description, Fitted, Trial, new_model
+from periop.benchmarks.training.fitted import Description, Fitted, OwnOrigin, Trial, new_model
 from periop.benchmarks.training.recipe import Hyperparameters, Profile, Recipe
 from periop.benchmarks.training.tuning import search
 from periop.errors import PeriopError
@@ -60,6 +60,7 @@ def tuned(method: Method, examples: Examples, roles: Roles) -> Fitted:
     search(method.recipe.search, defaults, method.trials if len(validation) else 1, tuner.attempt)
     if not np.isfinite(tuner.margins).all():
         raise CannotFit("training diverged")
+    own = method.recipe.own
     description = Description(
         encoder_class=method.recipe.encoder.path,
         model_class=method.recipe.model.path,
@@ -69,8 +70,9 @@ def tuned(method: Method, examples: Examples, roles: Roles) -> Fitted:
         targets=targets,
         calibrations=calibrations(tuner.margins, validation.targets, layout),
         trials=tuner.trials,
+        own=OwnOrigin(function=str(own.code), digests=own.digests) if own else None,
     )
-    return Fitted(description, encoder, tuner.model)
+    return Fitted(description, encoder, tuner.model, own)
 
 
 def completed(method: Method, examples: Examples, roles: Roles, fitted: Fitted) -> Fitted:
@@ -100,7 +102,7 @@ def refit(fitted: Fitted, rows: Dataset, runtime: Runtime) -> Model:
     """The same settings and choices, fitted to other rows."""
     description = fitted.description
     settings = description.settings | (fitted.model.choices() if isinstance(fitted.model, SelfTuning) else {})
-    model = new_model(description.model_class, settings, description.layout, runtime)
+    model = new_model(description.model_class, settings, description.layout, runtime, fitted.own)
     model.fit(rows, rows.take(np.arange(0)))
     return model
 
@@ -121,7 +123,7 @@ class Tuner:
     def attempt(self, changes: Hyperparameters) -> float:
         settings = self.fixed | changes
         runtime = self.method.runtime_for(fingerprint(settings), self.train)
-        model = new_model(self.method.recipe.model.path, settings, self.layout, runtime)
+        model = new_model(self.method.recipe.model.path, settings, self.layout, runtime, self.method.recipe.own)
         model.fit(self.train, self.validation)
         margins = model.predict(self.validation.arrays) if len(self.validation) else self.validation.targets
         score = validation_score(self.validation.targets, margins, self.layout.is_days, "auroc")

@@ -12,9 +12,10 @@ import polars as pl
 from periop.benchmarks.evaluation.designs import EVENTS_TO_LEAD, MIN_EVENTS
 from periop.benchmarks.training.examples import Examples, Roles, Target, targets_of
 from periop.benchmarks.training.fitted import is_network
+from periop.benchmarks.training.own_recipe import recipe_for
 from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.tuning import TRIALS
-from periop.benchmarks.training.zoo import main_external_test, recipe_of, scored_name
+from periop.benchmarks.training.zoo import main_external_test, scored_name
 from periop.cohorts.overlap import overlap_refusal
 from periop.errors import PeriopError
 from periop.releases.layout import scores_folder
@@ -76,9 +77,16 @@ class Job:
         if self.budget < 1:
             raise PeriopError(f"Tuning needs at least 1 trial, not {self.trials}.")
 
-    @property
+    @cached_property
     def recipe(self) -> Recipe:
-        return self.variant or recipe_of(self.model)
+        recipe = self.variant or recipe_for(self.model)
+        wanted = recipe.encoder.under(self.profile).get("features") or ()
+        if absent := [name for name in wanted if name not in self.release.all.features.columns]:
+            raise PeriopError(
+                f"{self.model} asks for the features {', '.join(absent)}, which {self.release.cohort} lacks. "
+                "Choose from the columns of its features.parquet."
+            )
+        return recipe
 
     @property
     def budget(self) -> int:

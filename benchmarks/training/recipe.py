@@ -1,8 +1,11 @@
 """How one named model is made: its encoder, its class, its sizes under each profile, and what tuning may vary."""
 
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf
+
+from periop.models.own_code import OwnCode
 
 Profile = Literal["quick", "paper"]
 Hyperparameters = dict[str, Any]
@@ -33,6 +36,12 @@ class Component(BaseModel):
         return self.model_copy(update={"paper": self.paper | fixed, "quick": self.quick | fixed})
 
 
+@dataclass(frozen=True)
+class OwnModel:
+    code: OwnCode
+    digests: dict[str, str]  # of its file, of what that imports from beside it, and of the files that it lists
+
+
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -44,6 +53,7 @@ class Recipe(BaseModel):
     predicts_days: bool = True
     selects: bool = False  # features are selected once, before tuning
     out_of_bag: bool = False  # also scored by POP's bootstrap
+    own: InstanceOf[OwnModel] | None = Field(default=None, exclude=True)  # what makes a user's model
 
     def under(self, profile: Profile) -> Hyperparameters:
         """All that steers a fit under this profile."""

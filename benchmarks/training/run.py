@@ -6,12 +6,13 @@ from pathlib import Path
 
 import polars as pl
 
+from periop.benchmarks.evaluation.evaluate import evaluate
 from periop.benchmarks.evaluation.stored import set_aside
 from periop.benchmarks.explanations.tables import write_importance
 from periop.benchmarks.training.check import result_of
 from periop.benchmarks.training.job import Design, Job, Task
 from periop.benchmarks.training.publishing import publish
-from periop.benchmarks.training.recipe import Profile, Recipe
+from periop.benchmarks.training.recipe import Profile
 from periop.benchmarks.training.task import COLUMNS, TaskResult, run_task
 from periop.errors import say
 from periop.leakage.result import CheckResult
@@ -30,10 +31,9 @@ def train(
     *,
     design: Design = "auto",
     trials: int | None = None,
-    recipe: Recipe | None = None,
 ) -> CheckResult:
     """Run the fits that are not done yet, and write predictions/<model>.parquet. Raises CheckFailed if it may not."""
-    return finish(Job(release, model, profile, device, output_folder(release, out), external, design, trials, recipe))
+    return finish(Job(release, model, profile, device, output_folder(release, out), external, design, trials))
 
 
 def finish(job: Job) -> CheckResult:
@@ -42,8 +42,10 @@ def finish(job: Job) -> CheckResult:
     releases = [job.release, *filter(None, [job.external])]
     files = [scores_folder(job.out, release) / "predictions" / f"{job.name}.parquet" for release in releases]
     if any(outcome.faults and not job.trains_on_test_rows(task) for task, outcome in outcomes.items()):
-        for file in filter(Path.exists, files):
-            say(f"{job.name} failed a check, so its predictions leave the scores. They are now {set_aside(file)}.")
+        for release, file in zip(releases, files, strict=True):
+            if file.exists():
+                say(f"{job.name} failed a check, so its predictions leave the scores. They are now {set_aside(file)}.")
+                evaluate(release, job.out)
         raise CheckFailed(f"{job.name} on {job.release.cohort}", [result])
     predictions = pl.concat([pl.LazyFrame(schema=COLUMNS), *_complete_labels(job, outcomes)])
     predictions = predictions.with_columns(profile=pl.lit(job.profile))

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from periop.benchmarks.training.fitted import Fitted, read_model
+from periop.benchmarks.training.names import own_place
+from periop.benchmarks.training.own_recipe import recipe_for
 from periop.benchmarks.training.zoo import recipes, scored_name
 from periop.errors import PeriopError
 from periop.releases.layout import output_folder, scores_folder
@@ -21,13 +23,16 @@ def load_model(
     """The model that was trained on `release`. Apply it to any release with `.predict(other.test.inputs())`.
 
     Without a profile it is the `paper` one if there is one. The fit `transfer-seed0` reads only what eICU has too.
+    Name your own model as FILE.py:FUNCTION, which runs that file. By its name alone, none of your code runs.
     """
     release = as_release(release, out)
     name = scored_name(model, recipes()[model], release.all.features.columns) if model in recipes() else model
+    own = recipe_for(model).own if own_place(model) else None
+    name = own.code.name if own else name
     root = scores_folder(output_folder(release, out), release) / "models" / name
     for each in [profile] if profile else ["paper", "quick"]:
         if (root / each / fit / "model.json").is_file():
-            return read_model(root / each / fit, device)
+            return read_model(root / each / fit, device, own)
     saved = sorted(file.parent.relative_to(root).as_posix() for file in root.glob("*/[!.]*/model.json"))
     if saved:
         raise PeriopError(f"{root} has no fit {fit}. Choose a profile and fit from: {', '.join(saved)}.")

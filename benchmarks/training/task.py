@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
-from periop.benchmarks.training.check import moved_steps
+from periop.benchmarks.training.check import OWN_CHECK, moved_steps
 from periop.benchmarks.training.examples import Examples, Roles, unlearnable
 from periop.benchmarks.training.fit import CannotFit, Method, fit
 from periop.benchmarks.training.fitted import PREDICTED, Fitted
@@ -19,13 +19,15 @@ from periop.benchmarks.training.recipe import Hyperparameters
 from periop.benchmarks.training.transfer import shared_inputs
 from periop.files import lock, private_folder, recover, remove, written_aside
 from periop.models.interface import Runtime
+from periop.steps.packages import library_of, module_file
 from periop.steps.step import Step, in_words, read_record
+from periop.steps.watch import resolve
 from periop.warehouse import threads
 
 COLUMNS = PREDICTED | {"design": pl.String, "repeat": pl.Int32, "fold": pl.Int32, "seed": pl.Int32}
 # A fit depends on its own recipe, not on the others in the zoo, and on the release's version, not on how it was made.
 GIVEN = (
-    "periop.benchmarks.training.zoo:recipe_of",
+    "periop.benchmarks.training.own_recipe:recipe_for",
     "periop.releases.integrity:require_unchanged",
     "periop.releases.manifest:CohortSpec",
     "periop.releases.manifest:CohortSummary",
@@ -66,7 +68,7 @@ def run_task(job: Job, task: Task) -> TaskResult:
 
 
 def fit_step(job: Job, task: Task) -> Step:
-    inputs = {
+    inputs: dict[str, object] = {
         "the release": job.release.version,
         "the external release": job.external.version if job.external and task.design == "transfer" else None,
         "the recipe": job.recipe.under(job.profile),
@@ -74,6 +76,10 @@ def fit_step(job: Job, task: Task) -> Step:
         "what the first seed tuned": _tuned(job, task),
     }
     code = [f"{__name__}:_method", f"{__name__}:_fit_into", job.recipe.encoder.path, job.recipe.model.path]
+    if own := job.recipe.own:
+        inputs |= {"the place of its file": str(own.code.file), **own.digests}
+        others = (name for name in sorted(own.code.libraries) if name.partition(".")[0] not in ("", "periop"))
+        code += [name for name in others if library_of(name.partition(".")[0]) or module_file(name)]
     name = f"{job.release.cohort}/{job.name} ({job.profile}, {task.name})"
     return Step(name, job.folder(task) / "step.json", code, inputs, given=GIVEN)
 
@@ -95,6 +101,8 @@ def _method(job: Job, task: Task, tuned: Hyperparameters, checkpoints: Path) -> 
 
 def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> TaskResult:
     examples, roles = job.examples, job.roles(task)
+    if job.recipe.own:
+        method = resolve(f"{OWN_CHECK}:watched")(method, job.release.path)
     if task.design == "transfer" and job.external:
         sources = (job.release.manifest.spec.source, job.external.manifest.spec.source)
         examples = replace(examples, inputs=shared_inputs(examples.inputs, *sources))

@@ -19,7 +19,9 @@ def recipes() -> dict[str, Recipe]:
 
 def recipe_of(name: str) -> Recipe:
     if name not in recipes():
-        raise PeriopError(f"There is no model named {name!r}. Choose from: {', '.join(recipes())}.")
+        raise PeriopError(
+            f"There is no model named {name!r}. Choose from: {', '.join(recipes())}, or FILE.py:FUNCTION."
+        )
     return recipes()[name]
 
 
@@ -36,5 +38,7 @@ def main_external_test(cohort: str) -> str | None:
 
 def scored_name(model: str, recipe: Recipe, features: list[str]) -> str:
     """A clinical score that a release has only a stand-in for is scored as `<model>_proxy`."""
+    if recipe.own:
+        return recipe.own.code.name
     read = [name for name in FEATURE_SETS.get(recipe.encoder.settings.get("feature_set", ""), []) if name in features]
     return f"{model}_proxy" if read and all("proxy" in name for name in read) else model

@@ -74,14 +74,14 @@ class FileWatch:
     def _sort(self, file: Path, start: int) -> None:
         if table := self._staged.get(file) or self._raw.get(file):
             (self.lookups if table in self._dictionaries else self.patient_data).add(file)
-        elif _is_software(file) or not file.is_file():
+        elif is_software(file) or not file.is_file():
             return
         elif start <= (written := file.stat().st_mtime_ns) <= _file_clock():
             return  # this call's own scratch file
         elif self._first_call and self._first_call <= written < start:
             self.kept.add(file)
         elif file not in self.lookups:
-            (self.patient_data if _is_about_patients(file) else self.lookups).add(file)
+            (self.patient_data if is_about_patients(file) else self.lookups).add(file)
 
 
 def _file_clock() -> int:
@@ -90,12 +90,12 @@ def _file_clock() -> int:
         return fstat(file.fileno()).st_mtime_ns
 
 
-def _is_software(file: Path) -> bool:
+def is_software(file: Path) -> bool:
     is_program = file.suffix in PROGRAMS or "__pycache__" in file.parts
     return is_program or is_installed(str(file)) or any(file.is_relative_to(folder) for folder in SYSTEM)
 
 
-def _is_about_patients(file: Path) -> bool:
+def is_about_patients(file: Path) -> bool:
     """A recording, any part of a release, or a table with a column that identifies a patient, a stay or a sample."""
     if any(recording_id(source, file) is not None for source in source_folders()):
         return True

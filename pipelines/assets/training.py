@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
+from periop.benchmarks.training.names import by_name
 from periop.cohorts.definition import CohortSpec
 from periop.pipelines.assets.wiring import check_results, checked_release, key, plain_failures, transfer_release
 from periop.pipelines.settings import Settings
@@ -91,5 +92,5 @@ def _job(settings: Settings, spec: CohortSpec, model: str) -> Job:
         release, external = checked_release(settings, trained), checked_release(settings, spec.name)
     else:  # both cohorts' assets write this one's predictions, so it must keep those of the transfer
         release, external = checked_release(settings, spec.name), transfer_release(settings, spec.name)
-    out = settings.out
+    out, model = settings.out, by_name(settings.models).get(model, model)
     return Job(release, model, settings.profile, settings.device, out, external, settings.design, settings.trials)

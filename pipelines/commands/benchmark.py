@@ -13,18 +13,10 @@ if TYPE_CHECKING:
     from periop.pipelines.run import Run
 
 
-@takes_run("protocol", "profile", "device", "design", "trials")
+@takes_run("protocol", "profile", "device", "design", "trials", "models")
 def benchmark(
     run: Run,
     names: CohortNames = None,
-    models: Annotated[
-        str | None,
-        typer.Option(
-            metavar="A,B",
-            help="Train only these, and run no further experiment.",
-            show_default="those of each cohort's paper",
-        ),
-    ] = None,
     distributed: Annotated[bool, typer.Option("--distributed", help="Run on `periop workers`.")] = False,
 ) -> None:
     """Build cohorts, train and score models on them, and write the report.
@@ -32,7 +24,7 @@ def benchmark(
     Example: periop benchmark dpwm_vitaldb --vitaldb data/vitaldb --models xgboost,dnn
     """
     from periop.benchmarks.evaluation.evaluate import evaluate
-    from periop.benchmarks.training.zoo import recipe_of
+    from periop.benchmarks.training.names import by_name
     from periop.pipelines.assets.graph import benchmark_assets
     from periop.pipelines.cluster.broker import broker_url, require_celery
     from periop.pipelines.execution import materialise
@@ -43,9 +35,7 @@ def benchmark(
     if distributed:
         require_celery()
         broker_url(run.out)
-    chosen = list(dict.fromkeys(name.strip().lower() for name in (models or "").split(",") if name.strip()))
-    for name in chosen:
-        recipe_of(name)
+    chosen = [*by_name(run.models)]
     names = [each for name in names or () for each in (run.spec(name).external_test_of, name) if each]
     builds = plan(run, names)
     unchanged = [each for each in builds if each.published()]

@@ -34,6 +34,14 @@ DesignOption = Annotated[
     typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
 ]
 Trials = Annotated[int | None, typer.Option(min=1, help="Tuning trials for each model.", show_default="the profile's")]
+Models = Annotated[
+    str | None,
+    typer.Option(
+        metavar="A,FILE.py:B",
+        help="Train only these, periop's or your own, and run no further experiment.",
+        show_default="those of each cohort's paper",
+    ),
+]
 Sources = Annotated[
     list[str] | None,
     typer.Option("--source", metavar="NAME=DIR", help="Any source's dump. May be repeated.", rich_help_panel=DATA),
@@ -60,6 +68,7 @@ ON_REQUEST = {
     "device": (Device, "auto"),
     "design": (DesignOption, "auto"),
     "trials": (Trials, None),
+    "models": (Models, None),
 }
 
 
@@ -73,6 +82,8 @@ def takes_run(*also: str) -> Callable[[Callable[..., None]], Callable[..., None]
             from periop.pipelines.run import Run
 
             given["sources"] = [_name_and_folder(each) for each in given["sources"] or ()]
+            if "models" in options:
+                given["models"] = _checked_models(given["models"] or "")
             run = Run(**{name: given.pop(name) for name in options})
             command(run, **given)
 
@@ -84,6 +95,17 @@ def takes_run(*also: str) -> Callable[[Callable[..., None]], Callable[..., None]
         return with_run
 
     return decorate
+
+
+def _checked_models(text: str) -> list[str]:
+    """A wrong name, or a fault in the user's file, is reported before anything is built."""
+    from periop.benchmarks.training.names import by_name
+    from periop.benchmarks.training.own_recipe import recipe_for
+
+    models = [name.strip() for name in text.split(",") if name.strip()]
+    for model in by_name(models).values():
+        recipe_for(model)
+    return models
 
 
 def _name_and_folder(text: str) -> tuple[str, Path]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from periop.pipelines.run import Run
 
 
-@takes_run("protocol")
+@takes_run("protocol", "models")
 def ui(
     run: Run,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port, on this machine only.")] = 3000,

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from periop.benchmarks.evaluation.evaluate import evaluate as evaluate
     from periop.benchmarks.evaluation.score import score as score
     from periop.benchmarks.explanations.patient import explain as explain
+    from periop.benchmarks.training.own_options import own_model as own_model
     from periop.benchmarks.training.saved import load_model as load_model
     from periop.benchmarks.whatif.advice import whatif as whatif
     from periop.errors import PeriopError as PeriopError
@@ -35,6 +36,7 @@ _PUBLIC = {
     "explain": "periop.benchmarks.explanations.patient",
     "load": "periop.releases.release",
     "load_model": "periop.benchmarks.training.saved",
+    "own_model": "periop.benchmarks.training.own_options",
     "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",
     "train": "periop.pipelines.api",

@@ -9,7 +9,8 @@ import periop
 from periop.benchmarks.training import fit as fitting
 from periop.benchmarks.training.check import moved_steps
 from periop.benchmarks.training.fit import Method
-from periop.benchmarks.training.run import train
+from periop.benchmarks.training.job import Job
+from periop.benchmarks.training.run import finish, train
 from periop.benchmarks.training.zoo import recipe_of
 from periop.features.inputs import Inputs
 from periop.features.token_encoder import Tokeniser
@@ -91,5 +92,5 @@ def test_a_leak_in_one_fold_withdraws_the_predictions(out, tmp_path, monkeypatch
     plant(monkeypatch, "tuned", lambda r: trained_with("test")(r) if np.array_equal(r.test, leaking) else r)
     again = recipe_of("asa").with_settings(logit_of=[])
     with pytest.raises(CheckFailed, match="thresholds read test rows: 1"):
-        train(release, "asa", out=tmp_path, design="cross_validation", recipe=again)
+        finish(Job(release, "asa", "quick", "cpu", tmp_path, design="cross_validation", variant=again))
     assert not list(tmp_path.glob("scores/*/*/predictions/*.parquet"))

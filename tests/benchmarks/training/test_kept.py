@@ -12,7 +12,7 @@ from periop.benchmarks.report.leakage import comparability_warnings
 from periop.benchmarks.training import job as jobs
 from periop.benchmarks.training import task as tasks
 from periop.benchmarks.training.job import Job, Task
-from periop.benchmarks.training.run import train
+from periop.benchmarks.training.run import finish, train
 from periop.benchmarks.training.zoo import recipe_of
 from periop.benchmarks.whatif.tables import write_table
 from periop.releases.blocking import CheckFailed
@@ -32,7 +32,7 @@ def release(out, monkeypatch):
 @pytest.fixture
 def run(release, tmp_path):
     def run(profile="quick", recipe=SMALL, **options):
-        train(release, "xgboost", profile, out=tmp_path, recipe=recipe, trials=1, **options)
+        finish(Job(release, "xgboost", profile, "cpu", tmp_path, variant=recipe, trials=1, **options))
 
     return run
 
@@ -107,7 +107,7 @@ def test_damaged_files_are_made_again_and_a_moved_folder_redoes_nothing(run, rel
     evaluate(release, tmp_path)
     caplog.clear()
     shutil.copytree(tmp_path / "scores", tmp_path / "moved/scores")
-    train(release, "xgboost", out=tmp_path / "moved", recipe=SMALL, trials=1)
+    finish(Job(release, "xgboost", "quick", "cpu", tmp_path / "moved", variant=SMALL, trials=1))
     evaluate(release, tmp_path / "moved")
     assert caplog.messages == []
 

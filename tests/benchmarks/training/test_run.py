@@ -82,7 +82,7 @@ def test_a_finished_fit_is_skipped_until_its_recipe_changes(release, tmp_path):
 def test_the_saved_transfer_model_gives_the_external_predictions(out, release, tmp_path):
     eicu = periop.load("dpwm_eicu", root=out)
     small = recipe_of("xgboost").with_settings(rounds=2)
-    train(release, "xgboost", out=tmp_path, external=eicu, recipe=small)
+    finish(Job(release, "xgboost", "quick", "cpu", tmp_path, eicu, variant=small))
     stored = predictions(eicu, "xgboost", tmp_path)
     again = load_model(release, "xgboost", tmp_path, fit="transfer-seed0").predict(eicu.test.inputs())
     assert stored["design"].unique().to_list() == ["external"]

@@ -1,0 +1,41 @@
+"""How models are named: periop's by a word, and a user's as FILE.py:FUNCTION. Nothing here runs the file."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from periop.benchmarks.training.zoo import recipes
+from periop.errors import PeriopError
+
+STEPS = ("cohort", "events", "features", "release", "scores")  # a model's asset lies beside these
+
+
+def own_place(model: str, start: Path = Path()) -> tuple[Path, str] | None:
+    """The file and the function, unless the model is named by a word."""
+    if not isinstance(model, str):
+        raise PeriopError(f"The model is {model!r}. Put your function in a file, and name it as 'FILE.py:FUNCTION'.")
+    if not re.search(r":|\.py$", model):
+        return None
+    if not (parts := re.fullmatch(r"(.+\.py):([A-Za-z]\w{0,39})", model, re.ASCII)):
+        raise PeriopError(
+            f"{model!r} names no model. Name yours as FILE.py:FUNCTION, where the function's name begins with a letter "
+            "and has up to 40 letters, digits and _."
+        )
+    file, name = parts.groups()
+    if name.lower().removesuffix("_proxy") in (*recipes(), *STEPS) or name.lower().startswith("dpwm_"):
+        raise PeriopError(
+            f"{model} would be scored as {name}, a name that periop keeps for itself. Rename the function."
+        )
+    return (start / Path(file).expanduser()).resolve(), name
+
+
+def by_name(models: Iterable[str], start: Path = Path()) -> dict[str, str]:
+    """Each model under the name that it is scored as, with a user's file made absolute."""
+    named: dict[str, str] = {}
+    for model in models:
+        place = own_place(model, start)
+        name, whole = (place[1], f"{place[0]}:{place[1]}") if place else (model.lower(), model.lower())
+        if twins := [other for known, other in named.items() if known.lower() == name.lower() and other != whole]:
+            raise PeriopError(f"{twins[0]} and {whole} would both be scored as {name}. Rename one of the functions.")
+        named[name] = whole
+    return named

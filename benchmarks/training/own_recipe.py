@@ -46,6 +46,8 @@ def recipe_for(model: str) -> Recipe:
     if unknown := [name for name in options.search if name not in defaults | of_the_loop]:
         raise PeriopError(f"{code} searches for {unknown[0]}. Make that an argument of the function, with a default.")
     chosen = {name: value for name, value in defaults.items() if name in options.search or name in of_the_loop}
+    if wrong := [name for name, value in chosen.items() if not isinstance(value, int | float)]:
+        raise PeriopError(f"{code}: the default of {wrong[0]} must be a number, as the first trial uses it.")
     encoder = recipe_of(ENCODED_LIKE[options.reads]).encoder
     code = replace(code, data=_data(code, options.files))
     return Recipe(

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import duckdb
 
+from periop.cohorts.added_columns import add_columns
 from periop.cohorts.definition import MAX_REPEATS, CohortSpec, Repeats
 from periop.cohorts.summary import AttritionStep
 from periop.errors import PeriopError
+from periop.nearest import did_you_mean
 from periop.sources.spec_file import NAME
 from periop.warehouse import Connection, count_rows, identifier, run_sql
 
@@ -55,6 +57,7 @@ def select_candidates(db: Connection, spec: CohortSpec) -> list[AttritionStep]:
 def create_candidates(db: Connection, spec: CohortSpec) -> None:
     """Create `candidates`, the rows of the cohort's SQL, and the macro `prediction_times(relation)` over such rows."""
     _run_query(db, spec)
+    add_columns(db, spec)
     _check_columns(spec, columns_of(db, "candidates"))
     if spec.anchor != "none":
         hours = list(spec.prediction_time.hours) if spec.prediction_time else [0]
@@ -129,6 +132,11 @@ def _check_columns(spec: CohortSpec, columns: dict[str, str]) -> None:
     needed = ["encounter_id", *(f"keep_{name}" for name in spec.criteria), *(f"label_{n}" for n in own_labels(spec))]
     needed += [f"onset_{name}" for name, label in spec.labels.items() if spec.is_windowed_by_onset(label)]
     for name in needed + ["prediction_time"] * (spec.anchor != "none"):
+        if name not in columns and name in spec.places:
+            kind = name.partition("_")[0]
+            hint = did_you_mean(name, [each for each in columns if each.startswith(kind) and each not in needed])
+            remedy = f"Give its SQL here, under `{'onset' if kind == 'onset' else 'sql'}`"
+            raise PeriopError(f"{spec.places[name]}: {spec.sql} gives no column {name}. {hint}{remedy}.")
         if name not in columns:
             raise PeriopError(f"{spec.sql} gives no column {name}, which {spec.name} needs. Add it to the SELECT.")
     for name, kind in columns.items():
@@ -137,7 +145,7 @@ def _check_columns(spec: CohortSpec, columns: dict[str, str]) -> None:
             allowed = ", ".join(key + "NAME" * key.endswith("_") for key in _TYPES)
             raise PeriopError(f"{spec.sql} gives a column {name}, which would be lost. It may give: {allowed}.")
         if kind not in rule[0]:
-            raise PeriopError(f"{spec.sql}: {name} is {kind}, and must be {rule[1]}. Cast it.")
+            raise PeriopError(f"{spec.origin(name)}: {name} is {kind}, and must be {rule[1]}. Cast it.")
         if name.startswith(("label_", "onset_")) and name.partition("_")[2] not in own_labels(spec):
             raise PeriopError(f"{spec.sql} gives {name}. List that label in the spec, with no `outcome`, or remove it.")
         if name.startswith("keep_") and not spec.shares_sql and name not in needed:
@@ -167,17 +175,19 @@ def _check_rows(db: Connection, spec: CohortSpec, columns: dict[str, str]) -> No
         unknown = "chosen WHERE procedure_group NOT IN (SELECT procedure_group FROM procedure_groups)"
         _refuse(db, spec, unknown, "a procedure_group that is not in `procedure_groups`")
     for name in own_labels(spec):
-        value = f"{identifier(f'label_{name}')}::DOUBLE"
+        value, origin = f"{identifier(f'label_{name}')}::DOUBLE", spec.origin(f"label_{name}")
         if spec.is_windowed_by_onset(spec.labels[name]):
             untimed = f"chosen WHERE {value} = 1 AND onset_{name} IS NULL"
-            _refuse(db, spec, untimed, f"a label_{name} of 1 with no onset_{name}, so its window cannot be applied")
+            _refuse(
+                db, spec, untimed, f"a label_{name} of 1 with no onset_{name}, so its window cannot be applied", origin
+            )
         if spec.labels[name].kind == "binary":
-            _refuse(db, spec, f"chosen WHERE {value} NOT IN (0, 1)", f"a label_{name} that is not 0, 1 or null")
+            _refuse(db, spec, f"chosen WHERE {value} NOT IN (0, 1)", f"a label_{name} that is not 0, 1 or null", origin)
         else:
             wrong = f"chosen WHERE NOT isfinite({value}) OR {value} < 0"
-            _refuse(db, spec, wrong, f"a label_{name} that is not a number of days from 0 up, or null")
+            _refuse(db, spec, wrong, f"a label_{name} that is not a number of days from 0 up, or null", origin)
 
 
-def _refuse(db: Connection, spec: CohortSpec, rows: str, fault: str) -> None:
+def _refuse(db: Connection, spec: CohortSpec, rows: str, fault: str, origin: str = "") -> None:
     if count := count_rows(db, rows):
-        raise PeriopError(f"{spec.sql}: {count:,} {'row has' if count == 1 else 'rows have'} {fault}.")
+        raise PeriopError(f"{origin or spec.sql}: {count:,} {'row has' if count == 1 else 'rows have'} {fault}.")

@@ -164,6 +164,7 @@ class CohortSpec(Frozen):
     name: Name
     source: Name
     description: Text
+    extends: Name | None = Field(default=None, exclude_if=lambda name: not name)
     family: Literal["vr", "dpwm", "pop"] = "dpwm"
     """Whose models and evaluation the cohort gets."""
     role: Literal["train", "external", "descriptive"] = "train"
@@ -195,6 +196,13 @@ class CohortSpec(Frozen):
     query: str = ""
     protocol: Protocol = "strict"
     differences: tuple[Name, ...] = ()
+    columns: dict[str, str | None] = Field(default={}, exclude_if=lambda columns: not columns)
+    """Laid over the SQL file's, in order: each one's expression, or None to leave it out."""
+    places: dict[str, str] = Field(default={}, exclude=True)
+    """For messages: the file and line that ask for a column, unless the SQL file is the one to name."""
+
+    def origin(self, column: str) -> str:
+        return self.places.get(column, self.sql) if self.columns.get(column) else self.sql
 
     def is_windowed_by_onset(self, label: Label) -> bool:
         """Whether this is the SQL file's label, and periop works out from its onset which samples it follows."""

@@ -31,8 +31,8 @@ def overlap_notes(spec: CohortSpec, counts: dict[str, int]) -> Iterator[str]:
             yield f"None of these patients is linked to {title_of(other)}. Some overlap may remain that has no link."
         elif overlap.criterion in spec.criteria:
             raise PeriopError(
-                f"{spec.sql}: keep_{overlap.criterion} leaves in {left:,} patients who are linked to "
-                f"{title_of(other)}. Make it false for every row of a patient in: {overlap.patients}"
+                f"{spec.origin(f'keep_{overlap.criterion}')}: keep_{overlap.criterion} leaves in {left:,} patients "
+                f"who are linked to {title_of(other)}. Make it false for every row of a patient in: {overlap.patients}"
             )
         else:
             yield f"{left:,} of these patients are linked to {title_of(other)}, so neither can test the other's models."

@@ -33,7 +33,7 @@ def create_eligible(db: Connection, spec: CohortSpec) -> None:
     """Create `eligible`: each chosen row with its encounter's facts, but the SQL's own operation where it gave one."""
     given, known = columns_of(db, "chosen"), columns_of(db, "encounters")
     if taken := sorted(given.keys() & {*_GROUPS, "group_period", *(c for c in known if c.startswith("group_"))}):
-        raise PeriopError(f"{spec.sql} gives {taken[0]}, which periop adds itself. Rename it.")
+        raise PeriopError(f"{spec.origin(taken[0])} gives {taken[0]}, which periop adds itself. Rename it.")
     columns = {name: f"NULL::{kind}" for name, kind in _SOMETIMES.items()}
     columns |= {name: f"encounters.{name}" for name in known} | _GROUPS
     columns |= {name: _given(name, kind) for name, kind in given.items() if not name.startswith("keep_")}

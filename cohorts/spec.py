@@ -5,6 +5,8 @@ from pathlib import Path
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
 from periop.cohorts.spec_rules import check_external_test, check_spec
+from periop.cohorts.variants import giver, inherited_content, lineage
+from periop.cohorts.written import WrittenSpec
 from periop.errors import PeriopError
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.spec_file import SpecFile, read_text
@@ -15,17 +17,19 @@ BUILT_IN = Path(__file__).with_name("specs")
 def load_specs(user_folder: Path | None = None) -> dict[str, CohortSpec]:
     """The built-in cohorts and those in any source's cohorts/, then one for each YAML file in `user_folder`."""
     brought = [folder / "cohorts" for folder in source_folders().values() if (folder / "cohorts").is_dir()]
-    specs: dict[str, CohortSpec] = {}
+    found = [_built_in_file(path) for folder in (BUILT_IN, *brought) for path in _spec_paths(folder)]
+    found += map(SpecFile, _spec_paths(user_folder) if user_folder else ())
     files: dict[str, SpecFile] = {}
-    for folder in (BUILT_IN, *brought, *filter(None, [user_folder])):
-        for path in _spec_paths(folder):
-            file = SpecFile(path) if folder is user_folder else _built_in_file(path)
-            with file.placing_mistakes():
-                spec = _read_spec(file)
-            if taken := files.get(spec.name):
-                owner = "a built-in cohort" if taken.path.parent == BUILT_IN else f"the cohort of {taken.path.name}"
-                raise file.error(("name",), f"{spec.name} is already {owner}. Choose another name")
-            specs[spec.name], files[spec.name] = spec, file
+    for file in found:
+        if isinstance(name := file.content.get("name"), str) and (taken := files.setdefault(name, file)) is not file:
+            owner = "a built-in cohort" if taken.path.parent == BUILT_IN else f"the cohort of {taken.path.name}"
+            raise file.error(("name",), f"{name} is already {owner}. Choose another name")
+    specs: dict[str, CohortSpec] = {}
+    # Parents come first, so that a mistake is reported in the file that made it.
+    for each in sorted((lineage(file, files) for file in found), key=len):
+        with each[-1].placing_mistakes():
+            spec = _read_spec(each)
+        specs[spec.name] = spec
     for name, spec in specs.items():
         with files[name].placing_mistakes():
             check_external_test(spec, specs)
@@ -46,16 +50,21 @@ def _spec_paths(folder: Path) -> list[Path]:
     return paths
 
 
-def _read_spec(file: SpecFile) -> CohortSpec:
-    for key in ("query", "protocol", "differences"):
+def _read_spec(files: list[SpecFile]) -> CohortSpec:
+    """The last file's cohort. Any before it are those that it extends."""
+    file = files[-1].saying(inherited_content(files))
+    for key in ("query", "protocol", "differences", "columns", "places"):
         if key in file.content:
             raise file.error((key,), "periop sets this itself. Remove it")
-    spec = file.validated(CohortSpec, sql=f"{file.path.stem}.sql")
+    spec = file.validated(WrittenSpec, sql=f"{files[0].path.stem}.sql").as_spec(files)
     check_spec(spec)
     for leak in ("timing", "select_on_all_rows"):
         if getattr(spec.settings, leak) != getattr(CohortSettings(), leak):
             raise file.error(("settings", leak), "this would read the future. Make it a difference under `paper`")
-    sql = file.path.parent / spec.sql
+    sql, beside = giver(files, "sql").path.parent / spec.sql, file.path.with_suffix(".sql")
+    if spec.extends and beside.is_file() and beside != sql and beside.name not in str(file.content):
+        reason = f"{beside.name} would not be read. To use it in place of {spec.sql}, add `sql: {beside.name}`"
+        raise file.error(("extends",), reason)
     if sql.suffix.lower() != ".sql" or not sql.is_file():
         raise file.error(("sql",), f"there is no SQL file {sql}. Write it, or name another under `sql`")
     return spec.model_copy(update={"query": read_text(sql), "labels": _with_death_or_complication(spec)})

@@ -105,7 +105,8 @@ class Build:
 
     def _files_named(self) -> list[str]:
         """A pattern may match more files than it did, and a relative path means another file in another folder."""
-        named = re.findall(r"'([^'\n]+\.\w+)'", self.spec.query)
+        sql = [self.spec.query, *self.spec.columns.values()]
+        named = re.findall(r"'([^'\n]+\.\w+)'", "\n".join(filter(None, sql)))
         found = (file for name in named for file in glob.glob(str(Path(name).expanduser()), recursive=True))  # noqa: PTH207
         return sorted(str(Path(file).resolve()) for file in found)
 

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
+from copy import copy
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from periop.errors import PeriopError
+from periop.nearest import did_you_mean
 
 MAX_BYTES = 128 * 1024
 MAX_DEPTH = 8
@@ -60,9 +61,17 @@ class SpecFile:
         self.content = self._parse(read_text(path))
 
     def error(self, place: Place, reason: str) -> PeriopError:
-        line = next(self.lines[place[:end]] for end in range(len(place), -1, -1) if place[:end] in self.lines)
         key = ".".join(str(part) for part in place if part != "[key]")
-        return self._error_at(line, f"{key}: {reason}" if key else reason)
+        return self._error_at(self._line_of(place), f"{key}: {reason}" if key else reason)
+
+    def where(self, place: Place) -> str:
+        return f"{self.path}, line {self._line_of(place)}"
+
+    def saying(self, content: dict[str, Any]) -> Self:
+        """With other content, whose mistakes are still placed on this file's lines."""
+        other = copy(self)
+        other.content = content
+        return other
 
     @contextmanager
     def placing_mistakes(self) -> Iterator[None]:
@@ -80,6 +89,9 @@ class SpecFile:
             cause = first.get("ctx", {}).get("error")
             place = first["loc"] + (cause.place if isinstance(cause, SpecError) else ())
             raise self.error(place, str(cause) if cause else _reason(first, model)) from None
+
+    def _line_of(self, place: Place) -> int:
+        return next(self.lines[place[:end]] for end in range(len(place), -1, -1) if place[:end] in self.lines)
 
     def _error_at(self, line: int, reason: str) -> PeriopError:
         return PeriopError(f"{self.path}, line {line}: {reason}{'' if reason.endswith('?') else '.'}")
@@ -145,8 +157,11 @@ def _reason(details: ErrorDetails, model: type[BaseModel]) -> str:
     if details["type"] == "extra_forbidden":
         schema = model.model_json_schema()
         keys = {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", {})}
-        close = get_close_matches(str(details["loc"][-1]), sorted(keys - {details["loc"][-1]}), 1)
-        return "there is no such key here. " + (f"Did you mean {close[0]}?" if close else "Remove it")
+        return "there is no such key here. " + (did_you_mean(details["loc"][-1], keys).strip() or "Remove it")
+    if details["type"] == "literal_error":
+        expected = details["ctx"]["expected"]
+        hint = did_you_mean(details["input"], re.findall(r"'(\w+)'", expected))
+        return f"expected {expected}. {hint}".rstrip(". ")
     if details["type"] in ("model_type", "dict_type"):
         return "expected `key: value` lines here"
     if details["type"] == "tuple_type":

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
 from periop.errors import PeriopError
 from periop.files import fingerprint
+from periop.sources.concepts.dictionary import OwnConcept
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.spec_file import SpecError, safe_name
 from periop.sources.timing import Timing
@@ -16,6 +18,7 @@ MAX_REPEATS = 1000
 
 Name = Annotated[str, AfterValidator(safe_name)]
 Text = Annotated[str, Field(min_length=1)]
+OwnFile = Annotated[Text, PlainSerializer(lambda path: Path(path).name, when_used="json")]  # a manifest has no path
 Protocol = Literal["strict", "paper"]
 Category = Literal["demographic", "diagnosis", "procedure", "medication", "lab", "vital", "action"]
 Declared = Literal["demographics", "procedure_group", "operation", "department", "urgency", "chronic_history"]
@@ -190,9 +193,14 @@ class CohortSpec(Frozen):
     """The paper's own figures, keyed as `CohortSummary.counts` is."""
     settings: CohortSettings = CohortSettings()
     paper: dict[Name, PaperDifference] = {}
+    # Left out when unused, so that they change no other cohort's version.
+    features: tuple[OwnFile, ...] = Field(default=(), exclude_if=lambda given: not given)
+    """The user's feature code, each FILE.sql or FILE.py:FUNCTION: relative to the spec, and in full once it is read."""
+    concepts: OwnFile | None = Field(default=None, exclude_if=lambda given: not given)
 
     # Set by periop, never in a spec file.
     query: str = ""
+    own_concepts: tuple[OwnConcept, ...] = Field(default=(), exclude_if=lambda given: not given)
     protocol: Protocol = "strict"
     differences: tuple[Name, ...] = ()
 

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
+from periop.cohorts.own_files import with_own_files
 from periop.cohorts.spec_rules import check_external_test, check_spec
 from periop.errors import PeriopError
 from periop.sources.descriptor import describe, source_folders
@@ -47,11 +48,12 @@ def _spec_paths(folder: Path) -> list[Path]:
 
 
 def _read_spec(file: SpecFile) -> CohortSpec:
-    for key in ("query", "protocol", "differences"):
+    for key in ("query", "protocol", "differences", "own_concepts"):
         if key in file.content:
             raise file.error((key,), "periop sets this itself. Remove it")
     spec = file.validated(CohortSpec, sql=f"{file.path.stem}.sql")
     check_spec(spec)
+    spec = with_own_files(spec, file)
     for leak in ("timing", "select_on_all_rows"):
         if getattr(spec.settings, leak) != getattr(CohortSettings(), leak):
             raise file.error(("settings", leak), "this would read the future. Make it a difference under `paper`")

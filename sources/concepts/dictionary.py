@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
@@ -41,6 +42,15 @@ class Concept(Entry):
         return f"{self.category}/{self.name}"
 
 
+class OwnConcept(Concept):
+    """A user's concept. It is for one source, so it says itself where that keeps it."""
+
+    name: str = ""  # its key in the user's file
+    category: Literal["lab", "vital"] = "lab"
+    items: tuple[str, ...] = Field(min_length=1)
+    recorded_in: dict[str, Conversion] = Field(default_factory=dict)
+
+
 class SourceConcepts(Entry):
     """A source's concepts.yaml."""
 
@@ -54,10 +64,11 @@ class SourceConcepts(Entry):
     if_relabelled: str = ""
 
     def items_of(self, concept: Concept) -> list[str]:
-        return list(self.items.get(concept.name, ()))
+        return list(concept.items if isinstance(concept, OwnConcept) else self.items.get(concept.name, ()))
 
     def conversion(self, concept: Concept, item: str) -> Conversion:
-        return self.recorded_in.get(concept.name, {}).get(item, Conversion(units=[concept.unit]))
+        listed = concept.recorded_in if isinstance(concept, OwnConcept) else self.recorded_in.get(concept.name, {})
+        return listed.get(item, Conversion(units=[concept.unit]))
 
 
 class MedicationClass(Entry):

@@ -1,0 +1,54 @@
+"""The files that a spec names under `features` and `concepts`. Reading a spec runs none of them."""
+
+from pathlib import Path
+
+from periop.cohorts.definition import CohortSpec
+from periop.errors import PeriopError
+from periop.sources.concepts.dictionary import source_concepts
+from periop.sources.concepts.own import read_own_concepts
+from periop.sources.spec_file import SpecFile
+
+
+def with_own_files(spec: CohortSpec, file: SpecFile) -> CohortSpec:
+    """With their full paths, and with the concepts read."""
+    if spec.features and spec.role == "descriptive":
+        raise file.error(("features",), "a descriptive cohort has no prediction time to audit them by. Remove this")
+    folder = file.path.parent.resolve()
+    features = tuple(str(folder / target) for target in spec.features)
+    for position, target in enumerate(features):
+        if target in features[:position]:
+            raise file.error(("features", position), f"{spec.features[position]} is listed twice. Keep one")
+        try:
+            locate_code(target)
+        except PeriopError as error:
+            raise file.error(("features", position), str(error).removesuffix(".")) from None
+    if spec.concepts is None:
+        return spec.model_copy(update={"features": features})
+    if source_concepts(spec.source).has_every_concept:
+        reason = f"the source {spec.source} keeps only the tests that map to periop's own concepts. Remove this"
+        raise file.error(("concepts",), reason)
+    if not (path := folder / spec.concepts).is_file():
+        raise file.error(("concepts",), f"there is no file {path}. Give its path from the spec's folder")
+    own = read_own_concepts(path, spec.source)
+    return spec.model_copy(update={"features": features, "concepts": str(path), "own_concepts": own})
+
+
+def locate_code(target: str) -> tuple[Path, str]:
+    """The file and function of `FILE.sql`, `FILE.py:FUNCTION` or `FILE.py`."""
+    path, colon, function = target.rpartition(".py:")
+    file = Path(f"{path}.py" if colon else target)
+    if file.suffix.lower() not in (".sql", ".py"):
+        raise PeriopError(f"{target} is neither SQL nor Python. Give FILE.sql or FILE.py:FUNCTION.")
+    if not file.is_file():
+        raise PeriopError(f"There is no file {file}.")
+    return file, function if colon else "features"
+
+
+def feature_files(spec: CohortSpec) -> list[Path]:
+    """A release's spec has only their names, which must not be taken for files of the working directory."""
+    if loose := [target for target in spec.features if not Path(target).is_absolute()]:
+        raise PeriopError(
+            f"{spec.name} does not say where {loose[0]} is, as a release keeps only its name. Build the cohort from "
+            "the folder of its spec, with --cohorts DIR."
+        )
+    return [locate_code(target)[0] for target in spec.features]

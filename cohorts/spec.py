@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
+from periop.cohorts.own_files import with_own_files
 from periop.cohorts.spec_rules import check_external_test, check_spec
 from periop.cohorts.variants import giver, inherited_content, lineage
 from periop.cohorts.written import WrittenSpec
@@ -53,16 +54,17 @@ def _spec_paths(folder: Path) -> list[Path]:
 def _read_spec(files: list[SpecFile]) -> CohortSpec:
     """The last file's cohort. Any before it are those that it extends."""
     file = files[-1].saying(inherited_content(files))
-    for key in ("query", "protocol", "differences", "columns", "places"):
+    for key in ("query", "protocol", "differences", "own_concepts", "columns", "places"):
         if key in file.content:
             raise file.error((key,), "periop sets this itself. Remove it")
     spec = file.validated(WrittenSpec, sql=f"{files[0].path.stem}.sql").as_spec(files)
     check_spec(spec)
+    spec = with_own_files(spec, file)
     for leak in ("timing", "select_on_all_rows"):
         if getattr(spec.settings, leak) != getattr(CohortSettings(), leak):
             raise file.error(("settings", leak), "this would read the future. Make it a difference under `paper`")
     sql, beside = giver(files, "sql").path.parent / spec.sql, file.path.with_suffix(".sql")
-    if spec.extends and beside.is_file() and beside != sql and beside.name not in str(file.content):
+    if spec.extends and beside.is_file() and beside != sql and beside.name not in str(spec.features):
         reason = f"{beside.name} would not be read. To use it in place of {spec.sql}, add `sql: {beside.name}`"
         raise file.error(("extends",), reason)
     if sql.suffix.lower() != ".sql" or not sql.is_file():

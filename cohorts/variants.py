@@ -1,5 +1,7 @@
 """`extends`: a spec file laid over its parent's. Mappings merge key by key, `null` removes, and the rest replaces."""
 
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from periop.nearest import did_you_mean
@@ -39,9 +41,15 @@ def giver(files: list[SpecFile], *place: str) -> SpecFile:
 def inherited_content(files: list[SpecFile]) -> Content:
     """What the last of a lineage would say if it were written out in full. Those before it must be valid."""
     content = files[0].content
-    for file in files[1:]:
-        content = _laid_over(content, file.content)
+    for parent, file in pairwise(files):
+        content = _laid_over(_with_full_paths(content, parent.path.parent.resolve()), file.content)
     return content
+
+
+def _with_full_paths(content: Content, folder: Path) -> Content:
+    """Not that of `sql`, which a manifest stores as it is written."""
+    features = {"features": [str(folder / each) for each in content["features"]]} if "features" in content else {}
+    return content | features | ({"concepts": str(folder / content["concepts"])} if "concepts" in content else {})
 
 
 def _laid_over(parent: Content, own: Content) -> Content:
@@ -52,7 +60,8 @@ def _laid_over(parent: Content, own: Content) -> Content:
     kept["labels"] = _labels(parent, own)
     if "sql" in own:
         kept.pop("shares_sql", None)
-    own = own | {key: [*kept.get(key, ()), *own[key]] for key in ADDED_TO if isinstance(own.get(key), list)}
+    # The variant's items come first, so that an error's position is one in its own file.
+    own = own | {key: [*own[key], *kept.get(key, ())] for key in ADDED_TO if isinstance(own.get(key), list)}
     if own.get("paper") == "inherit":
         own["paper"] = parent.get("paper", {})
     content = _merged(kept, own, ())

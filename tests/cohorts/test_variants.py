@@ -4,6 +4,7 @@ import textwrap
 import pytest
 
 import periop
+from periop.cohorts import spec as reading
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
@@ -57,7 +58,7 @@ def test_mappings_merge_null_removes_and_caveats_add_up(tmp_path):
     mine, parent = load(tmp_path, HEAD + text), SPECS["dpwm_mimic"]
     assert mine.settings.window == {"lab": 7, "medication": 365, "action": 30}
     assert mine.settings.split == parent.settings.split
-    assert (mine.declared, mine.biases) == (("demographics",), (*parent.biases, "Mine"))
+    assert (mine.declared, mine.biases) == (("demographics",), ("Mine", *parent.biases))
     assert load_specs()["dpwm_mimic"] == parent
 
 
@@ -123,6 +124,23 @@ def test_the_hash_follows_a_parent_and_the_sql_but_not_the_lines(tmp_path):
 
     assert hashed() == hashed(above="# A comment\n")
     assert len({hashed(), hashed("age > 66"), hashed(parent=PARENT + "planned: true")}) == 3
+
+
+def test_a_parents_paths_stay_relative_to_the_parent(tmp_path, monkeypatch):
+    """The parent is a cohort that a source brings."""
+    theirs, mine = tmp_path / "source/cohorts", tmp_path / "mine"
+    theirs.mkdir(parents=True)
+    (theirs / "more").mkdir()
+    mine.mkdir()
+    (theirs / "parent.yaml").write_text(PARENT + "features: [f.sql]\nconcepts: more/labs.yaml")
+    (theirs / "more/labs.yaml").write_text("esr_2: {unit: mm/h, plausible: [0, 200], items: [esr_2]}")
+    (theirs / "parent.sql").write_text(PARENT_SQL)
+    (theirs / "f.sql").touch()
+    monkeypatch.setattr(reading, "source_folders", lambda: {"theirs": theirs.parent})
+    spec = load(mine, "name: mine\nextends: parent\nfeatures: [mine.sql]", mine_sql="")
+    assert spec.features == (str(mine / "mine.sql"), str(theirs / "f.sql"))
+    assert (spec.query, [concept.name for concept in spec.own_concepts]) == (PARENT_SQL, ["esr_2"])
+    assert str(tmp_path) not in spec.model_dump_json()
 
 
 def test_a_file_beside_a_variant_replaces_the_parents_only_if_it_is_named(tmp_path):

@@ -6,6 +6,7 @@ import duckdb
 
 from periop.cohorts.added_columns import add_columns
 from periop.cohorts.definition import MAX_REPEATS, CohortSpec, Repeats
+from periop.cohorts.group_names import check_group_names
 from periop.cohorts.summary import AttritionStep
 from periop.errors import PeriopError
 from periop.nearest import did_you_mean
@@ -33,6 +34,7 @@ _TYPES: dict[str, tuple[set[str], str]] = {
 def select_candidates(db: Connection, spec: CohortSpec) -> list[AttritionStep]:
     """Create `chosen`, the rows of the cohort's SQL that meet every criterion, and return the attrition."""
     create_candidates(db, spec)
+    check_group_names(db, spec)
     columns = columns_of(db, "candidates")
     unknown = "candidates ANTI JOIN encounters USING (encounter_id)"
     _refuse(db, spec, unknown, "an encounter_id that is null or not in `encounters`")

@@ -4,6 +4,7 @@ from pydantic import ValidationError
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
 from periop.cohorts.overlap import overlap_refusal
+from periop.nearest import did_you_mean
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.spec_file import Place, SpecError
 
@@ -17,8 +18,9 @@ def check_external_test(spec: CohortSpec, specs: dict[str, CohortSpec]) -> None:
     if spec.role != "external":
         raise SpecError(place, "only a cohort with `role: external` tests another's models. Say so, or remove this")
     if not trained or trained.role != "train":
-        names = ", ".join(name for name, other in specs.items() if other.role == "train")
-        raise SpecError(place, f"{spec.external_test_of} is no cohort that is trained on. Choose from: {names}")
+        names = [name for name, other in specs.items() if other.role == "train"]
+        remedy = f"{did_you_mean(spec.external_test_of, names)}Choose from: {', '.join(names)}"
+        raise SpecError(place, f"{spec.external_test_of} is no cohort that is trained on. {remedy}")
     if trained.source == spec.source:
         raise SpecError(place, f"{trained.name} is from {spec.source} too, so they may share patients. Name another")
     if refusal := overlap_refusal(spec, trained) or overlap_refusal(trained, spec):
@@ -27,7 +29,8 @@ def check_external_test(spec: CohortSpec, specs: dict[str, CohortSpec]) -> None:
 
 def check_spec(spec: CohortSpec) -> None:
     if spec.source not in source_folders():
-        raise SpecError(("source",), f"there is no source {spec.source}. Choose from: {', '.join(source_folders())}")
+        remedy = f"{did_you_mean(spec.source, source_folders())}Choose from: {', '.join(source_folders())}"
+        raise SpecError(("source",), f"there is no source {spec.source}. {remedy}")
     source = describe(spec.source)
     for name, label in spec.labels.items():
         for outcome in label.outcomes:
@@ -54,7 +57,8 @@ def _check_outcome(source: str, name: str, label: Label, outcome_name: str) -> N
     outcomes, unsupported = describe(source).outcomes, describe(source).unsupported_outcomes
     outcome = outcomes.get(outcome_name)
     if not outcome:
-        reason = unsupported.get(outcome_name, f"It has: {', '.join(sorted(outcomes))}")
+        remedy = f"{did_you_mean(outcome_name, outcomes)}It has: {', '.join(sorted(outcomes))}"
+        reason = unsupported.get(outcome_name, remedy)
         key = "outcome" if label.outcome else "any_of"
         raise SpecError(("labels", name, key), f"{source} has no outcome {outcome_name}. {reason}")
     if (label.kind == "binary") != (outcome.kind == "binary"):
@@ -87,7 +91,7 @@ def _check_anchor(spec: CohortSpec) -> None:
         raise SpecError(("prediction_time",), "a descriptive cohort has no prediction time to repeat. Remove this")
     source = describe(spec.source)
     if spec.anchor not in ("custom", "none", *source.anchors):
-        anchors = ", ".join(source.anchors)
-        raise SpecError(("anchor",), f"{spec.source} has no anchor {spec.anchor}. Use custom, or one of: {anchors}")
+        remedy = f"{did_you_mean(spec.anchor, source.anchors)}Use custom, or one of: {', '.join(source.anchors)}"
+        raise SpecError(("anchor",), f"{spec.source} has no anchor {spec.anchor}. {remedy}")
     if spec.needs_recordings and not source.recordings:
         raise SpecError(("needs_recordings",), f"{spec.source} has no recordings. Remove this")

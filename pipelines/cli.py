@@ -15,6 +15,7 @@ from periop.pipelines.commands.export import export
 from periop.pipelines.commands.fetch import fetch
 from periop.pipelines.commands.label_sensitivity import label_sensitivity
 from periop.pipelines.commands.leak_cost import leak_cost
+from periop.pipelines.commands.list import list as list_names
 from periop.pipelines.commands.map import map
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
@@ -34,7 +35,7 @@ PANELS = {
     "Bring your own": (map, score),
     "Leakage": (audit, leak_cost, label_sensitivity),
     "Releases": (verify, diff, export),
-    "Data": (fetch, synth),
+    "Data": (fetch, synth, list_names),
 }
 for panel, commands in PANELS.items():
     for command in commands:

@@ -11,6 +11,7 @@ from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError, say
 from periop.files import private_folder, written_aside
+from periop.nearest import did_you_mean
 from periop.pipelines.shortcuts import SHORTCUTS, how_to_name
 from periop.releases.build import Build
 from periop.releases.layout import staging_folder, synthetic_folder
@@ -87,8 +88,8 @@ class Run(BaseModel):
 
     def spec(self, name: str) -> CohortSpec:
         if name not in self.specs:
-            known = ", ".join(self.specs)
-            raise PeriopError(f"There is no cohort {name!r}. Choose from {known}, or add your own with --cohorts DIR.")
+            known = f"{did_you_mean(name, self.specs)}Choose from {', '.join(self.specs)}"
+            raise PeriopError(f"There is no cohort {name!r}. {known}, or add your own with --cohorts DIR.")
         return self.specs[name].under(self.protocol)
 
     def default_cohorts(self) -> list[str]:

@@ -12,19 +12,26 @@ from periop.releases.manifest import Manifest
 from periop.releases.markdown import table, text
 
 TEMPLATE = Path(__file__).with_name("card.md.jinja")
+OVERVIEW = Path(__file__).with_name("overview.html.j2")
 
 
 def write_card(manifest: Manifest, file: Path) -> None:
-    card = _template().render(dict(manifest), manifest=manifest)
+    card = _template(TEMPLATE).render(dict(manifest), manifest=manifest)
     file.write_text(re.sub(r"\n{3,}", "\n\n", card) + "\n", encoding="utf-8", newline="\n")
 
 
+def overview_html(manifest: Manifest) -> str:
+    """The top of the card, for a notebook."""
+    return _template(OVERVIEW).render(dict(manifest), manifest=manifest, labels=_label_cells(manifest))
+
+
 @cache
-def _template() -> Template:
-    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
+def _template(file: Path) -> Template:
+    is_html = ".html" in file.suffixes
+    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, autoescape=is_html)
     environment.filters["text"] = text
     environment.globals |= {"table": table, "share": share, "attrition": attrition_table, "labels": label_table}
-    return environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
+    return environment.from_string(file.read_text(encoding="utf-8"))
 
 
 def attrition_table(steps: Iterable[AttritionStep]) -> str:
@@ -32,14 +39,18 @@ def attrition_table(steps: Iterable[AttritionStep]) -> str:
 
 
 def label_table(manifest: Manifest) -> str:
+    return table(["Label", *manifest.splits], ([name, *cells] for name, cells in _label_cells(manifest).items()))
+
+
+def _label_cells(manifest: Manifest) -> dict[str, list[str]]:
     """Per label and split: events among the samples whose label is known."""
-    cells: dict[str, list[object]] = {name: [name] for name in manifest.labels}
+    cells: dict[str, list[str]] = {name: [] for name in manifest.labels}
     for count in manifest.profile.labels:
         known = f"{count.known:,} known"
         if count.events is not None:
             known = f"{count.events:,} of {count.known:,} ({share(count.events, count.known)})"
         cells[count.label].append(known + (f", {count.unknown:,} unknown" if count.unknown else ""))
-    return table(["Label", *manifest.splits], cells.values())
+    return cells
 
 
 def share(part: int, whole: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,14 +12,17 @@ import polars as pl
 
 from periop.errors import PeriopError
 from periop.features.inputs import Inputs
+from periop.nearest import did_you_mean
 from periop.releases.integrity import require_unchanged
 from periop.releases.layout import latest_pointer, releases_folder
 from periop.releases.manifest import Manifest, read_manifest
 
 if TYPE_CHECKING:
     import numpy as np
+    import pandas as pd
     from numpy.typing import NDArray
 
+    from periop.figures.plot import Plot
     from periop.releases.torch_dataset import EventDataset
 
 
@@ -58,18 +62,23 @@ class Split:
     def with_label(self, label: str) -> pl.DataFrame:
         """The samples whose label is known: the rows of `to_numpy` and `to_torch`, in order."""
         if label not in self.release.manifest.labels:
-            held = ", ".join(self.release.manifest.labels)
-            raise PeriopError(f"{self.release.cohort} has no label {label!r}. It has: {held}.")
+            held, hint = ", ".join(self.release.manifest.labels), did_you_mean(label, self.release.manifest.labels)
+            raise PeriopError(f"{self.release.cohort} has no label {label!r}. {hint}It has: {held}.")
         return self.samples.drop_nulls(f"label_{label}")
 
     def to_numpy(self, label: str) -> tuple[NDArray[np.float32], NDArray[np.generic]]:
         """`X, y` for scikit-learn, imputed, scaled and one-hot encoded by this split's training rows."""
-        from periop.features.table_encoder import TableEncoder
+        return self._encoded(label)[0], self.with_label(label)[f"label_{label}"].to_numpy()
 
-        known = self.with_label(label)
-        rows = self.samples[f"label_{label}"].is_not_null().arg_true().to_numpy()
-        encoder = TableEncoder(scaled=True).fit(self.training().inputs())
-        return encoder.transform(self.inputs().take(rows))["table"], known[f"label_{label}"].to_numpy()
+    def to_pandas(self, label: str, encoded: bool = True) -> tuple[pd.DataFrame, pd.Series]:
+        """`to_numpy` with named columns, indexed by `sample_id`. If not `encoded`, the features are as stored."""
+        import pandas as pd
+
+        y = self.with_label(label).select("sample_id", f"label_{label}").to_pandas().set_index("sample_id").iloc[:, 0]
+        if encoded:
+            table, columns = self._encoded(label)
+            return pd.DataFrame(table, y.index, columns), y.rename(label)
+        return self.features.to_pandas().set_index("sample_id").loc[y.index], y.rename(label)
 
     def to_torch(self, label: str) -> EventDataset:
         """A PyTorch dataset of event sequences. Give its `collate` to the DataLoader."""
@@ -86,6 +95,16 @@ class Split:
 
     def __repr__(self) -> str:
         return f"<Split of {self.release.cohort}: {len(self):,} samples>"
+
+    def _encoded(self, label: str) -> tuple[NDArray[np.float32], list[str]]:
+        from periop.features.table_encoder import TableEncoder
+
+        rows = self.samples["sample_id"].is_in(self.with_label(label)["sample_id"].implode()).arg_true().to_numpy()
+        if self.release.manifest.spec.role != "train":
+            remedy = "Use `to_pandas(label, encoded=False)`"
+            raise PeriopError(f"{self.release.cohort} has no training rows to impute and scale by. {remedy}.")
+        encoder = TableEncoder(scaled=True).fit(self.training().inputs())
+        return encoder.transform(self.inputs().take(rows))["table"], encoder.describe()["columns"]
 
     def _scan(self, table: str) -> pl.LazyFrame:
         rows = pl.concat(self._scan_one(name, table) for name in self.stored_in)
@@ -138,6 +157,28 @@ class Release:
     def codes(self) -> pl.DataFrame:
         return self.scan("codes.parquet").collect()
 
+    @cached_property
+    def dictionary(self) -> pl.DataFrame:
+        """Each feature's meaning, unit and source, and how many of all the samples lack it."""
+        from periop.releases.dictionary import feature_dictionary
+
+        return feature_dictionary(self.manifest, self.codes)
+
+    def timeline(self, sample_id: int, codes: str | Sequence[str] = (), most: int = 60) -> Plot:
+        """A plot of one sample's events: the `most` codes seen last, of those that begin with one of `codes`."""
+        from periop.releases.timeline import draw_timeline
+
+        sample = self.all.samples.filter(pl.col("sample_id").cast(str) == str(sample_id))
+        if sample.is_empty():
+            raise PeriopError(f"{self.cohort} has no sample {sample_id!r}. Take a sample_id from its samples table.")
+        events = self[sample["split"][0]].scan_events().filter(sample_id=sample["sample_id"][0]).collect()
+        shown = [codes] if isinstance(codes, str) else codes
+        return draw_timeline(self.manifest, sample, events, self.codes, shown, most)
+
+    def to_pandas(self, label: str, encoded: bool = True, split: str = "train") -> tuple[pd.DataFrame, pd.Series]:
+        """`X, y` of one split, so that nothing is fitted on test rows by accident."""
+        return self[split].to_pandas(label, encoded)
+
     def fold(self, repeat: int, fold: int) -> dict[str, Split]:
         """The `train`, `validation` and `test` rows of one fold."""
         if self.folds.filter(repeat=repeat, fold=fold).is_empty():
@@ -153,12 +194,18 @@ class Release:
         if split == "all":
             return self.all
         if split not in self.manifest.splits:
-            raise PeriopError(f"{self.cohort} has no split {split!r}. It has: {', '.join(self.manifest.splits)}.")
+            held, hint = ", ".join(self.manifest.splits), did_you_mean(split, self.manifest.splits)
+            raise PeriopError(f"{self.cohort} has no split {split!r}. {hint}It has: {held}.")
         return Split(self, (split,))
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{split} {count:,}" for split, count in self.manifest.profile.samples.items())
         return f"<Release {self.cohort} {self.version}: {sizes}>"
+
+    def _repr_html_(self) -> str:
+        from periop.releases.card import overview_html
+
+        return overview_html(self.manifest)
 
 
 def open_release(path: Path) -> Release:
@@ -197,7 +244,10 @@ def find_release(cohort: str | Path, root: str | Path, protocol: str, version: s
         raise PeriopError(
             f"{folder} has no latest {protocol} release. Name one of its versions: {', '.join(versions)}."
         )
-    raise PeriopError(f"There is no release in {folder}. Run `periop build {cohort}`, or name another output folder.")
+    hint = did_you_mean(cohort, (other.name for other in folder.parent.glob("*/") if other != folder))
+    raise PeriopError(
+        f"There is no release in {folder}. {hint}Run `periop build {cohort}`, or name another output folder."
+    )
 
 
 def latest_releases(out: Path) -> list[Release]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from periop.errors import PeriopError
 from periop.files import read_yaml
+from periop.nearest import did_you_mean
 
 FILE = "descriptor.yaml"
 
@@ -127,8 +128,8 @@ class Descriptor(Entry):
 def describe(source: str) -> Descriptor:
     if source not in source_folders():
         raise PeriopError(
-            f"There is no source {source!r}. Choose from {', '.join(source_folders())}, or install the package that "
-            "provides it."
+            f"There is no source {source!r}. {did_you_mean(source, source_folders())}Choose from "
+            f"{', '.join(source_folders())}, or install the package that provides it."
         )
     folder = source_folders()[source]
     own = read_yaml(folder / FILE)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from periop.errors import PeriopError
 from periop.files import lock, private_folder, sha256, write_text
+from periop.nearest import did_you_mean
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.http_client import HttpClient
 from periop.sources.readers.checksums import CHECKSUM_LINE
@@ -50,7 +51,8 @@ def open_dataset(name: str) -> OpenDataset:
             + "".join(f"\nTo try periop meanwhile: periop fetch {demo} DIR" for demo in demos)
         )
     if name.lower() not in offered:
-        raise PeriopError(f"There is no data set {name!r}. Choose one of {', '.join(offered)}.")
+        hint = did_you_mean(name, offered)
+        raise PeriopError(f"There is no data set {name!r}. {hint}Choose one of {', '.join(offered)}.")
     return offered[name.lower()]
 
 

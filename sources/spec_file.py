@@ -157,7 +157,8 @@ def _reason(details: ErrorDetails, model: type[BaseModel]) -> str:
     if details["type"] == "extra_forbidden":
         schema = model.model_json_schema()
         keys = {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", {})}
-        return "there is no such key here. " + (did_you_mean(details["loc"][-1], keys).strip() or "Remove it")
+        key = details["loc"][-1]
+        return "there is no such key here. " + (did_you_mean(key, keys - {key}).strip() or "Remove it")
     if details["type"] == "literal_error":
         expected = details["ctx"]["expected"]
         hint = did_you_mean(details["input"], re.findall(r"'(\w+)'", expected))

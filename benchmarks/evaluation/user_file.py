@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from periop.errors import PeriopError
+from periop.nearest import did_you_mean
 from periop.sources.readers.any_file import column_names, read_table
 from periop.sources.schema import ColumnType, Table
 
@@ -68,7 +69,8 @@ def with_label(rows: pl.DataFrame, label: str | None, labels: set[str], place: s
         rows = rows.with_columns(label=pl.lit(label or min(labels)))
     named = {*rows["label"], *([label] if label else [])}
     if unknown := named - labels:
-        raise PeriopError(f"{place}: the release has no label {min(unknown)!r}. It has: {held}.")
+        hint = did_you_mean(min(unknown), labels)
+        raise PeriopError(f"{place}: the release has no label {min(unknown)!r}. {hint}It has: {held}.")
     if label and named != {label}:
         raise PeriopError(f"{place} predicts {min(named - {label})}, but --label says {label}. Leave --label out.")
     return rows if "class" in rows.columns else rows.with_columns(pl.lit(None, pl.Int64).alias("class"))

@@ -9,6 +9,7 @@ from periop.benchmarks.explanations.attribution import METHODS, attributions, fe
 from periop.benchmarks.training.fitted import Fitted
 from periop.benchmarks.training.saved import load_model
 from periop.errors import PeriopError
+from periop.nearest import did_you_mean
 from periop.releases.release import Release, as_release
 
 BASELINE = "(baseline)"
@@ -27,7 +28,8 @@ def explain(
     if model.description.model_class not in METHODS:
         raise PeriopError(f"{model} has no attribution method. The tree models and VR's Transformers do.")
     if label not in names:
-        raise PeriopError(f"The model does not predict {label!r}. It predicts: {', '.join(names)}.")
+        hint = did_you_mean(label, names)
+        raise PeriopError(f"The model does not predict {label!r}. {hint}It predicts: {', '.join(names)}.")
     rows = np.flatnonzero(release.all.samples["sample_id"] == sample_id)
     if not len(rows):
         raise PeriopError(f"{release.cohort} has no sample {sample_id}. Take a sample_id from its samples table.")

@@ -15,6 +15,7 @@ from periop.benchmarks.training.recipe import Profile
 from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError
 from periop.files import private_folder
+from periop.nearest import did_you_mean
 from periop.releases.build import Build, build_release
 from periop.releases.layout import scores_folder, work_folder
 from periop.releases.release import Release
@@ -59,7 +60,8 @@ def _variants(spec: CohortSpec, wanted: Sequence[str]) -> list[Variant]:
     every = variants(spec)
     names = [variant.name for variant in every]
     if unknown := [name for name in wanted if name not in names]:
-        raise PeriopError(f"{spec.name} has no leak {unknown[0]!r}. It has: {', '.join(names)}.")
+        hint = did_you_mean(unknown[0], names)
+        raise PeriopError(f"{spec.name} has no leak {unknown[0]!r}. {hint}It has: {', '.join(names)}.")
     return [variant for variant in every if variant.name in (wanted or names)]
 
 
@@ -68,7 +70,8 @@ def _labels(release: Release, profile: Profile, wanted: Sequence[str]) -> list[s
     if not binary:
         raise PeriopError(f"{release.cohort} has no binary label, so it has no AUROC for a leak to change.")
     if unknown := [label for label in wanted if label not in binary]:
-        raise PeriopError(f"{release.cohort} has no binary label {unknown[0]!r}. It has: {', '.join(binary)}.")
+        hint = did_you_mean(unknown[0], binary)
+        raise PeriopError(f"{release.cohort} has no binary label {unknown[0]!r}. {hint}It has: {', '.join(binary)}.")
     if wanted or profile == "paper":
         return list(dict.fromkeys(wanted or binary))
     return [max(binary, key=lambda label: count_events(release.all.samples, label))]

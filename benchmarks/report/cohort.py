@@ -7,10 +7,10 @@ import polars as pl
 
 from periop.benchmarks.report.blocks import Figure, Panel, ReportTable
 from periop.benchmarks.report.chapter import Chapter
-from periop.benchmarks.report.charts import Axis, Series, flow_chart, line_chart
-from periop.benchmarks.report.svg import PALETTE, round_range
 from periop.benchmarks.report.table_one import with_features
 from periop.benchmarks.statistics.curves import SMALLEST_GROUP, kaplan_meier
+from periop.figures.charts import Axis, Series, flow_chart, line_chart
+from periop.figures.svg import PALETTE, round_range
 
 MAX_CURVE_DAYS = 30
 

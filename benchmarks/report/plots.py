@@ -8,9 +8,9 @@ from periop.benchmarks.evaluation.designs import TREAT_ALL
 from periop.benchmarks.report.blocks import Figure
 from periop.benchmarks.report.board import Leaderboard
 from periop.benchmarks.report.chapter import Chapter
-from periop.benchmarks.report.charts import Axis, Estimate, Series, bar_chart, interval_chart, line_chart
 from periop.benchmarks.report.cohort import attrition_figure
-from periop.benchmarks.report.svg import PALETTE, round_range
+from periop.figures.charts import Axis, Estimate, Series, bar_chart, interval_chart, line_chart
+from periop.figures.svg import PALETTE, round_range
 from periop.releases.release import Release
 
 MAX_CURVES = 5

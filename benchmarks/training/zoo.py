@@ -9,6 +9,7 @@ from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.features.sets import FEATURE_SETS
 from periop.files import read_yaml
+from periop.nearest import did_you_mean
 
 
 @cache
@@ -19,7 +20,8 @@ def recipes() -> dict[str, Recipe]:
 
 def recipe_of(name: str) -> Recipe:
     if name not in recipes():
-        raise PeriopError(f"There is no model named {name!r}. Choose from: {', '.join(recipes())}.")
+        hint = did_you_mean(name, recipes())
+        raise PeriopError(f"There is no model named {name!r}. {hint}Choose from: {', '.join(recipes())}.")
     return recipes()[name]
 
 

@@ -17,6 +17,7 @@ from periop.benchmarks.whatif.simulation import BURDEN, ROLLOUTS, Simulation, wi
 from periop.benchmarks.whatif.support import Support
 from periop.benchmarks.whatif.trajectories import trajectories
 from periop.errors import PeriopError
+from periop.nearest import did_you_mean
 from periop.releases.layout import output_folder
 from periop.releases.release import Release, as_release
 
@@ -130,7 +131,8 @@ def risk_column(simulation: Simulation, outcome: str) -> int:
     targets = simulation.fitted.description.targets
     risks = {target.name: column for column, target in enumerate(targets) if not target.is_days}
     if outcome not in risks:
-        raise PeriopError(f"The model gives no risk of {outcome!r}. Rank plans by one of: {', '.join(risks)}.")
+        hint = did_you_mean(outcome, risks)
+        raise PeriopError(f"The model gives no risk of {outcome!r}. {hint}Rank plans by one of: {', '.join(risks)}.")
     return risks[outcome]
 
 

@@ -6,6 +6,7 @@ from periop.cohorts.candidates import columns_of, count_step
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.summary import AttritionStep
 from periop.errors import PeriopError
+from periop.nearest import did_you_mean
 from periop.sources.descriptor import describe
 from periop.warehouse import Connection, count_rows, identifier, run_sql
 
@@ -70,9 +71,8 @@ def create_splits(db: Connection, spec: CohortSpec, absent_labels: dict[str, str
         if name.startswith("group_") or (name.startswith("label_") and columns[name] == "TINYINT")
     ]
     if unknown := [name for name in strata if name not in allowed]:
-        raise PeriopError(
-            f"{spec.name}: settings.split.stratify names {unknown[0]}. Choose from: {', '.join(allowed)}."
-        )
+        remedy = f"{did_you_mean(unknown[0], allowed)}Choose from: {', '.join(allowed)}"
+        raise PeriopError(f"{spec.name}: settings.split.stratify names {unknown[0]}. {remedy}.")
     stratum = ", ".join(f"max({identifier(name)})::VARCHAR" for name in strata)
     unit = "subject_id" if split.unit == "patient" else "sample_id"
     db.execute(

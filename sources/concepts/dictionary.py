@@ -9,6 +9,7 @@ from pydantic import Field
 
 from periop.errors import PeriopError
 from periop.files import read_yaml
+from periop.nearest import did_you_mean
 from periop.sources.descriptor import Entry, describe
 
 FOLDER = Path(__file__).parent
@@ -106,7 +107,8 @@ def source_concepts(source: str) -> SourceConcepts:
     if mapped.has_every_concept:
         return mapped.model_copy(update={"items": {concept.name: [concept.name] for concept in concepts()}})
     if unknown := mapped.items.keys() - {concept.name for concept in concepts()}:
-        raise PeriopError(f"{file}: there is no concept {min(unknown)}. They are in {FOLDER / 'measurements'}.")
+        hint = did_you_mean(min(unknown), (concept.name for concept in concepts()))
+        raise PeriopError(f"{file}: there is no concept {min(unknown)}. {hint}They are in {FOLDER / 'measurements'}.")
     return mapped
 
 

@@ -1,7 +1,6 @@
 """source.yaml: the user's own names for periop's tables, columns, tests, units, drugs and operations."""
 
 from collections.abc import Collection
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from periop.errors import PeriopError
 from periop.files import fingerprint
+from periop.nearest import did_you_mean
 from periop.sources.descriptor import Entry, describe
 from periop.sources.mapping import vocabulary
 from periop.sources.spec_file import Place, SpecFile
@@ -123,6 +123,6 @@ class SourceFile:
 
     def _require(self, place: Place, word: str, known: Collection[str]) -> None:
         if word not in known:
-            close = sorted(known) if len(known) < 10 else get_close_matches(word.lower(), known, 3, 0.5)
-            remedy = f"Did you mean {' or '.join(close)}?" if close else "`periop map --choices` lists those it knows"
-            raise self.error(place, f"periop does not know {word!r}. {remedy}")
+            few = f"Choose from: {', '.join(sorted(known))}"
+            remedy = few if len(known) < 10 else "`periop map --choices` lists those it knows"
+            raise self.error(place, f"periop does not know {word!r}. {did_you_mean(word, known)}{remedy}")

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from periop.pipelines.api import build as build
     from periop.pipelines.api import report as report
     from periop.pipelines.api import train as train
+    from periop.pipelines.catalogue import catalogue as catalogue
     from periop.releases.release import load as load
     from periop.releases.verification import verify as verify
 
@@ -31,6 +32,7 @@ _PUBLIC = {
     "PeriopError": "periop.errors",
     "audit": "periop.pipelines.api",
     "build": "periop.pipelines.api",
+    "catalogue": "periop.pipelines.catalogue",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
     "load": "periop.releases.release",

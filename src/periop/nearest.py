@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 def nearest(word: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """In any letter case. `likeness` is from 0 to 1."""
-    names = {name.lower(): name for name in known if name != word}
+    names = {name.lower(): name for name in known}
     return next((names[close] for close in get_close_matches(str(word).lower(), names, 1, likeness)), None)
 
 

@@ -100,5 +100,5 @@ def test_a_wrong_sql_file_or_result_is_refused(query, message):
 
 def test_a_stratum_must_be_a_group_or_a_binary_label():
     spec = own(f"SELECT {COLUMNS} FROM encounters", settings={"split": {"stratify": ["mine"]}})
-    with pytest.raises(PeriopError, match=r"stratify names mine\. Choose from: label_mine, group_age"):
+    with pytest.raises(PeriopError, match=r"stratify names mine\. .*Choose from: label_mine, group_age"):
         Built(spec, PATIENTS)

@@ -201,8 +201,9 @@ def test_a_parents_mistake_is_reported_in_the_parents_file(tmp_path):
         ("labels:\n  aged: {description: Aged, sql: age}", "2 rows have a label_aged that is not 0, 1 or null"),
         ("labels:\n  out: {description: Out, sql: 'true', days: 3}", "Give its SQL here, under `onset`"),
         ("groups:\n  sex: sex", "gives group_sex, which periop adds itself"),
+        ("groups:\n  heart: procedure_group = 'CABG'", "Did you mean coronary_bypass?"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_wrong_sql_is_refused_at_its_own_line(tmp_path, text, reason):
     with pytest.raises(PeriopError, match=rf"(?s)mine\.yaml, line 4\b.*{re.escape(reason)}"):

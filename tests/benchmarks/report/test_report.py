@@ -17,13 +17,13 @@ import periop
 from periop.benchmarks.report.blocks import ReportTable
 from periop.benchmarks.report.board import Leaderboard
 from periop.benchmarks.report.chapter import Chapter
-from periop.benchmarks.report.charts import Estimate, interval_chart, segments_above
 from periop.benchmarks.report.further import stored_table
 from periop.benchmarks.report.leaderboard import overview
 from periop.benchmarks.report.leakage import comparability_warnings, leakage_section
 from periop.benchmarks.report.plots import main_plots
 from periop.benchmarks.report.write import write_report
 from periop.benchmarks.training.run import train
+from periop.figures.charts import Estimate, interval_chart, segments_above
 from periop.pipelines.commands.score import score as score_command
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import fromstring
 
-from periop.benchmarks.report.svg import (
+from periop.figures.svg import (
     ACCENT,
     INK,
     LINE,

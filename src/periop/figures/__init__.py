@@ -1,0 +1,1 @@
+"""Drawing: every figure is SVG from here."""

@@ -50,9 +50,9 @@ def test_the_dictionary_describes_each_column(release):
     features, dictionary = release.all.features.drop("sample_id"), release.dictionary
     assert dictionary["feature", "missing"].rows() == list(features.null_count().row(0, named=True).items())
     assert dictionary["source"].null_count() == 0
-    row = dictionary.row(by_predicate=pl.col("feature") == "alt_last", named=True)
-    assert (row["meaning"], row["source"]) == ("Alanine aminotransferase: the last value", "lab/alt")
-    assert ("preop_alt" in row["source_ids"], row["missing_share"]) == (True, features["alt_last"].is_null().mean())
+    row = dictionary.row(by_predicate=pl.col("feature") == "inr_last", named=True)
+    assert (row["meaning"], row["source"]) == ("International normalised ratio: the last value", "lab/inr")
+    assert (row["source_ids"], row["missing_share"]) == ("ptinr", features["inr_last"].is_null().mean())
     units = dict(dictionary["feature", "unit"].rows())
     assert [units[f"creatinine_{each}"] for each in ("mean", "count", "hours_since")] == ["mg/dL", "count", "hours"]
 

@@ -16,8 +16,8 @@ def with_own_files(spec: CohortSpec, file: SpecFile) -> CohortSpec:
     folder = file.path.parent.resolve()
     features = tuple(str(folder / target) for target in spec.features)
     for position, target in enumerate(features):
-        if target in features[:position]:
-            raise file.error(("features", position), f"{spec.features[position]} is listed twice. Keep one")
+        if (name := Path(target).name) in [Path(other).name for other in features[:position]]:
+            raise file.error(("features", position), f"{name} is listed twice. Keep one, or rename the other")
         try:
             locate_code(target)
         except PeriopError as error:
@@ -44,11 +44,11 @@ def locate_code(target: str) -> tuple[Path, str]:
     return file, function if colon else "features"
 
 
-def feature_files(spec: CohortSpec) -> list[Path]:
-    """A release's spec has only their names, which must not be taken for files of the working directory."""
+def feature_code(spec: CohortSpec) -> tuple[str, ...]:
+    """Its `features`, to be run. A release's spec has only their names, which are no files of the working folder."""
     if loose := [target for target in spec.features if not Path(target).is_absolute()]:
         raise PeriopError(
             f"{spec.name} does not say where {loose[0]} is, as a release keeps only its name. Build the cohort from "
             "the folder of its spec, with --cohorts DIR."
         )
-    return [locate_code(target)[0] for target in spec.features]
+    return spec.features

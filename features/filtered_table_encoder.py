@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from periop.features.inputs import Inputs
 from periop.features.sets import FEATURE_SETS
 from periop.features.table_encoder import TableEncoder
 
@@ -17,9 +18,14 @@ class FilteredTableEncoder(TableEncoder):
     highest_frequency_ratio: float = 19
     highest_inflation: float = 10
 
-    def chosen(self, features: pl.DataFrame) -> pl.DataFrame:
+    def wanted(self, inputs: Inputs) -> list[str] | None:
+        """The user's own features are candidates too."""
+        listed = super().wanted(inputs)
+        return listed and list(dict.fromkeys([*listed, *inputs.own]))
+
+    def chosen(self, inputs: Inputs) -> pl.DataFrame:
         base = FEATURE_SETS[self.base_set]
-        columns = super().chosen(features)
+        columns = super().chosen(inputs)
         table = pl.DataFrame(
             [c for c in columns if c.name in base or frequency_ratio(c) <= self.highest_frequency_ratio]
         )

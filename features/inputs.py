@@ -14,6 +14,7 @@ class Inputs:
     features: pl.DataFrame  # sample_id and one column per feature, in the same order
     events: pl.LazyFrame  # sample_id, time, available_at, code, value, for these samples alone
     codes: pl.DataFrame  # the release's codes.parquet
+    own: tuple[str, ...] = ()  # the features that are the user's
 
     def __len__(self) -> int:
         return self.samples.height

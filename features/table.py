@@ -1,6 +1,6 @@
 """One row of features per sample, from its visible events alone."""
 
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from periop.features.conditions import conditions
 from periop.features.table_columns import feature_codes, flags, listed, statistics
+from periop.sources.concepts.dictionary import OwnConcept
 from periop.sources.concepts.lookups import create_table
 from periop.sources.operations import procedure_groups
 from periop.warehouse import Connection, count_rows, run_sql
@@ -16,29 +17,30 @@ FOLDER = Path(__file__).parent
 BATCH = 8192  # samples at a time, so that their aggregates fit in memory
 
 
-def create_features(db: Connection, source: str) -> None:
+def create_features(db: Connection, source: str, own: Sequence[OwnConcept] = ()) -> None:
     """Over `visible_events` and `samples(sample_id, prediction_time)`, create `features(sample_id, ...)`.
 
     Events are aggregated in long form, then scattered into columns: an aggregate per column would visit every event
     hundreds of times.
     """
-    defaults = _create_lookups(db, source)
+    defaults = _create_lookups(db, source, own)
     run_sql(db, FOLDER / "score_macros.sql")
     scores = (FOLDER / "scores.sql").read_text(encoding="utf-8")
-    has_asa = "asa" in feature_codes(source)
+    names = list(feature_codes(source, own))
+    columns = _typed_columns(source, names)
     for start in range(0, max(count_rows(db, "samples"), 1), BATCH):
         run_sql(db, FOLDER / "table_cells.sql", batch_start=start, batch_size=BATCH)
         db.register("measured", _widen(db, defaults))
         target = "INSERT INTO features" if start else "CREATE OR REPLACE TABLE features AS"
-        db.execute(f"{target} SELECT sample_id, {_typed_columns(source)} FROM ({scores})", {"has_asa": has_asa})
+        db.execute(f"{target} SELECT sample_id, {columns} FROM ({scores})", {"has_asa": "asa" in names})
     db.unregister("measured")
     db.execute("DROP TABLE code_summaries; DROP TABLE true_flags; DROP TABLE feature_cells")
 
 
-def _create_lookups(db: Connection, source: str) -> dict[str, float]:
+def _create_lookups(db: Connection, source: str, own: Sequence[OwnConcept]) -> dict[str, float]:
     """Create the tables that table_cells.sql joins to. Returns each measured column's value where nothing was seen."""
     prefixes = flags(source)
-    columns = [*statistics(), *((feature, None, None) for feature in prefixes)]
+    columns = [*statistics(own), *((feature, None, None) for feature in prefixes)]
     rows = [{"feature": f, "code": c, "statistic": s, "column_position": i} for i, (f, c, s) in enumerate(columns)]
     create_table(db, "measured_columns", rows)
     shown_by = [{"feature": f, "prefix": p} for f, each in prefixes.items() for p in each]  # a source may have none
@@ -65,11 +67,7 @@ def _widen(db: Connection, defaults: dict[str, float]) -> pa.Table:
     return pa.table([ids["sample_id"], *arrays], names=["sample_id", *defaults])
 
 
-@cache
-def _typed_columns(source: str) -> str:
+def _typed_columns(source: str, names: Sequence[str]) -> str:
     text = {*listed("categories"), "procedure_specialty"}
     values = {name: f"if(list_contains(unknown_flags, '{name}'), NULL, {name})" for name in flags(source)}
-    return ", ".join(
-        f"{values.get(name, name)}::{'VARCHAR' if name in text else 'DOUBLE'} AS {name}"
-        for name in feature_codes(source)
-    )
+    return ", ".join(f"{values.get(name, name)}::{'VARCHAR' if name in text else 'DOUBLE'} AS {name}" for name in names)

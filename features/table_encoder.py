@@ -40,17 +40,19 @@ class TableEncoder(Encoder):
     levels: dict[str, list[str]] = Field(default_factory=dict)
 
     def fit(self, inputs: Inputs) -> Self:
-        table = self.chosen(inputs.features)
+        table = self.chosen(inputs)
         numbers = [name for name, kind in table.schema.items() if kind != pl.String]
         columns = table.select(numbers).cast(pl.Float64).to_numpy().T
         fitted = {name: self._number(column) for name, column in zip(numbers, columns, strict=True)}
         levels = {column.name: self._levels(column) for column in table.select(pl.col(pl.String))}
         return self.model_copy(update={"numbers": fitted, "levels": levels})
 
-    def chosen(self, features: pl.DataFrame) -> pl.DataFrame:
-        wanted = FEATURE_SETS[self.feature_set] if self.feature_set else self.features
-        held = features.drop("sample_id")
-        if wanted is not None:
+    def wanted(self, inputs: Inputs) -> list[str] | None:
+        return FEATURE_SETS[self.feature_set] if self.feature_set else self.features
+
+    def chosen(self, inputs: Inputs) -> pl.DataFrame:
+        held = inputs.features.drop("sample_id")
+        if (wanted := self.wanted(inputs)) is not None:
             held = held.select(name for name in wanted if name in held.schema)
         distinct: dict[bytes, pl.Series] = {}  # with one result, a lab's last, lowest and highest are the same
         for column in (column for column in held if column.n_unique() > 1):

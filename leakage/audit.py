@@ -1,18 +1,22 @@
 """The audit of a user's own feature code: a SQL file or a Python function over the staged tables."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from periop.cohorts.build import build_cohort
 from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError
-from periop.leakage.auditing.code import RESULT, AuditedCode, FeatureCode, loaded
+from periop.features.visibility import create_visible_events
+from periop.leakage.auditing.code import RESULT, AuditedCode, FeatureCode, NeedsEvents, loaded
 from periop.leakage.auditing.probes import choose_probes
 from periop.leakage.auditing.subsets import Subsets, run_on_subsets
 from periop.leakage.auditing.verdict import FILES, AuditFinding, Coverage, Verdict
 from periop.leakage.blinding import blinded, unblinded
 from periop.leakage.blindness import OTHERS, Leak, Proof, prove_blind
 from periop.leakage.comparison import changes
+from periop.sources.events import create_events
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, connect, count_rows
 
@@ -26,32 +30,55 @@ def audit(features: FeatureCode | Path | str, spec: CohortSpec, staged: Staged, 
         raise PeriopError(f"{spec.name} has no prediction time, so it has no future to hide. Audit another cohort.")
     with loaded(features, staged) as code, connect(scratch) as db:
         build_cohort(db, spec, staged)
-        with unblinded(db, staged) as room:
+        return examine(db, spec, run_in_full(db, code, partial(_create_events, spec)))
+
+
+def _create_events(spec: CohortSpec, db: Connection) -> None:
+    db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
+    create_events(db, spec.source, spec.settings.timing, spec.own_concepts)
+    create_visible_events(db, spec.settings.window)
+
+
+def run_in_full(db: Connection, code: AuditedCode, create_visible: Callable[[Connection], object]) -> AuditedCode:
+    """Over `samples`, create `features` from the real tables. `create_visible` makes `visible_events` if asked for."""
+    try:
+        with unblinded(db, code.staged) as room:
             code.build(room)
             _require_content(room, code.name)
             db.execute(f"CREATE TABLE features AS FROM {RESULT}")
-        proof = _hide_the_future(db, spec, code)
-        subsets = Subsets()
-        if not code.files.patient_data:  # or each small run would read the dump again, to no purpose
-            subsets = run_on_subsets(db, code, choose_probes(db, spec, staged, code.files.tables))
-        findings = _findings(proof, subsets, code)
-        if any(not leak.sources or OTHERS in leak.sources for leak in findings):
-            _require_repeatable(db, staged, code.build, code.name)
-        if not findings:
-            _require_tested(subsets, code)
-        coverage = Coverage(
-            columns=tuple(name for name in db.table("features").columns if name != "sample_id"),
-            declared=tuple(spec.declared),
-            samples_alone=subsets.sizes.count(1),
-            samples_in_subsets=len(subsets.compared),
-            largest_subset=max(subsets.sizes, default=0),
-            samples_not_run=subsets.untried,
-            subset_error=next(iter(subsets.errors), None),
-            columns_dropped=tuple(sorted(subsets.dropped)),
-            files_not_blinded=tuple(sorted((code.files.lookups | code.files.kept) - code.files.patient_data)),
-            watched_by_system=not code.files.kernel.has_gaps,
-            import_watched=not callable(features),
-        )
+        return code
+    except NeedsEvents:
+        if code.reads_events:
+            raise
+    create_visible(db)
+    return run_in_full(db, replace(code, reads_events=True), create_visible)
+
+
+def examine(db: Connection, spec: CohortSpec, code: AuditedCode) -> Verdict:
+    """The three tests, on the `features` and the code that `run_in_full` gave."""
+    proof = _hide_the_future(db, spec, code)
+    subsets = Subsets()
+    if not code.files.patient_data:  # or each small run would read the dump again, to no purpose
+        subsets = run_on_subsets(db, code, choose_probes(db, spec, code.staged, code.files.tables))
+    findings = _findings(proof, subsets, code)
+    if any(not leak.sources or OTHERS in leak.sources for leak in findings):
+        _require_repeatable(db, code.staged, code.build, code.name)
+    if not findings:
+        _require_tested(subsets, code)
+    coverage = Coverage(
+        columns=tuple(name for name in db.table("features").columns if name != "sample_id"),
+        declared=tuple(spec.declared),
+        samples_alone=subsets.sizes.count(1),
+        samples_in_subsets=len(subsets.compared),
+        largest_subset=max(subsets.sizes, default=0),
+        samples_not_run=subsets.untried,
+        subset_error=next(iter(subsets.errors), None),
+        columns_dropped=tuple(sorted(subsets.dropped)),
+        files_not_blinded=tuple(sorted((code.files.lookups | code.files.kept) - code.files.patient_data)),
+        watched_by_system=not code.files.kernel.has_gaps,
+        import_watched=code.import_watched,
+        reads_events=code.reads_events,
+    )
     return Verdict(samples=proof.samples, changed_samples=proof.changed_samples, leaks=findings, coverage=coverage)
 
 

@@ -55,9 +55,9 @@ def future_blindness(
         return not_applicable(name, DESCRIPTIVE)
 
     def build(room: Connection) -> None:
-        create_events(room, spec.source, spec.settings.timing)
+        create_events(room, spec.source, spec.settings.timing, spec.own_concepts)
         create_visible_events(room, spec.settings.window)
-        create_features(room, spec.source)
+        create_features(room, spec.source, spec.own_concepts)
 
     try:
         proof = prove_blind(db, spec, staged, build, with_events=True, timing=timing)

@@ -19,12 +19,14 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from periop.cohorts.definition import CohortSpec
+from periop.cohorts.own_files import feature_code, locate_code
 from periop.cohorts.summary import CohortSummary
 from periop.files import fingerprint, lock, private_folder, remove, write_text
 from periop.releases.layout import latest_pointer, releases_folder, work_folder
 from periop.releases.manifest import Finding, Manifest, read_manifest
 from periop.releases.publishing import damage, move_into_view
 from periop.sources.descriptor import source_folders
+from periop.sources.spec_file import read_text
 from periop.sources.staging import InputFile, Staged
 from periop.steps.step import Record, Step, Work, in_words, read_record
 
@@ -40,7 +42,7 @@ class BuildStep(NamedTuple):
 STEPS = {  # in order
     "cohort": BuildStep("write_cohort", "Who is in the cohort, when each is predicted, and what happened."),
     "events": BuildStep("write_events", "Each sample's events that were known in time."),
-    "features": BuildStep("write_features", "One row per sample, from its visible events alone."),
+    "features": BuildStep("write_features", "One row per sample, from its visible events and any audited code."),
     "release": BuildStep("seal", "Checks the splits, and only then publishes them as Parquet with a dataset card."),
 }
 EVENTS = TypeAdapter(tuple[int, list[Finding]])
@@ -96,18 +98,19 @@ class Build:
         inputs: dict[str, object] = {
             "the spec or its SQL": self.spec.content_hash(),
             "the dump": self.staged.fingerprint,
-            "which files its SQL names": self._files_named(),
+            "which files its SQL names": _files_named(self.spec.query),
         }
+        own_code = self._own_code()
         for name, (method, _) in STEPS.items():
             code = [f"periop.releases.draft:Draft.{method}"]
+            inputs |= own_code if name == "features" else {}
             yield name, Step(f"{self.spec.name}/{name}", self.folder / f"{name}.json", code, inputs)
             inputs = {f"the step {name}": self.key(name)}
 
-    def _files_named(self) -> list[str]:
-        """A pattern may match more files than it did, and a relative path means another file in another folder."""
-        named = re.findall(r"'([^'\n]+\.\w+)'", self.spec.query)
-        found = (file for name in named for file in glob.glob(str(Path(name).expanduser()), recursive=True))  # noqa: PTH207
-        return sorted(str(Path(file).resolve()) for file in found)
+    def _own_code(self) -> dict[str, object]:
+        """Its place counts too, as the same text imports other neighbours in another folder."""
+        texts = {target: read_text(locate_code(target)[0]) for target in feature_code(self.spec)}
+        return {Path(at).name: [at, text, _files_named(text.replace('"', "'"))] for at, text in texts.items()}
 
     def up_to(self, last: str) -> Any:
         """The result of that step. Each is recorded last, so a killed step counts as not begun."""
@@ -142,7 +145,7 @@ class Build:
             cohort, (_, findings) = self._record("cohort"), EVENTS.validate_python(self._record("events").result)
             read = {
                 f"file {number}": InputFile(name=Path(file).name, bytes=Path(file).stat().st_size, sha256=seen.sha256)
-                for number, (file, seen) in enumerate(cohort.files.items(), 1)
+                for number, (file, seen) in enumerate((cohort.files | self._record("features").files).items(), 1)
             }
             manifest = draft.seal(CohortSummary.model_validate(cohort.result), findings, read)
             move_into_view(draft.tables, manifest, self.out)
@@ -176,6 +179,13 @@ class Build:
         """For a new spec or dump, the same step of the build before, to say what differs."""
         others = [] if step.file.exists() else self.folder.parent.glob(f"*/{step.file.name}")
         return max(others, key=lambda file: file.stat().st_mtime_ns, default=None)
+
+
+def _files_named(code: str) -> list[str]:
+    """A pattern may match more files than it did, and a relative path means another file in another folder."""
+    named = re.findall(r"'([^'\n]+\.\w+)'", code)
+    found = (file for name in named for file in glob.glob(str(Path(name).expanduser()), recursive=True))  # noqa: PTH207
+    return sorted(str(Path(file).resolve()) for file in found)
 
 
 def build_release(spec: CohortSpec, staged: Staged, out: Path) -> Release:

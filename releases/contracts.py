@@ -100,7 +100,7 @@ def _batch_definition() -> BatchDefinition:
 def _bounds(spec: CohortSpec) -> pa.Table:
     bounds: dict[str, tuple[float, float]] = {"demographic/age": AGE_BOUNDS, "age": AGE_BOUNDS}
     bounds |= {f"label_{name}": LABEL_BOUNDS[label.kind] for name, label in spec.labels.items()}
-    for concept in concepts():
+    for concept in (*concepts(), *spec.own_concepts):
         names = [concept.code, *(f"{concept.name}_{statistic}" for statistic in ("last", "min", "max", "mean"))]
         bounds |= dict.fromkeys(names, concept.plausible)
     return pa.Table.from_pylist([{"name": n, "low": float(a), "high": float(b)} for n, (a, b) in bounds.items()])

@@ -40,11 +40,16 @@ def parting_step(a: Manifest, b: Manifest) -> str | None:
 def _facts(manifest: Manifest) -> dict[str, dict[str, str]]:
     spec = manifest.spec.model_dump(mode="json")
     spec["query"] = f"SQL with hash {fingerprint(spec['query'], length=8)}"
+    spec["own_concepts"] = {concept["name"]: concept for concept in spec.get("own_concepts", ())}
     return {
         "data": {"kind": "synthetic" if manifest.synthetic else "real"},
         "input": {name: f"{f.name}, {f.bytes:,} bytes, {f.sha256[:8]}" for name, f in manifest.inputs.items()},
         "set aside": {table: f"{count:,} bad rows" for table, count in manifest.set_aside.items()},
         "spec": dict(_leaves("", spec)),
+        "own features": {
+            each.origin: ", ".join(each.columns) + f" (code with hash {each.code_sha256[:8]})" * bool(each.code_sha256)
+            for each in manifest.own_features
+        },
         "periop": {"version": manifest.periop_version},
         "attrition": {step.criterion: _counts(step) for step in manifest.summary.attrition},
         "labels": {

@@ -1,31 +1,40 @@
 """The files of a release before it is checked: how each is written, and how they are sealed."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+
+from pydantic import TypeAdapter
 
 from periop.cohorts.build import build_cohort
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.summary import CohortSummary
 from periop.features.table import create_features
+from periop.features.table_columns import concept_columns
 from periop.features.visibility import create_visible_events
 from periop.leakage.checks import raw_checks, release_checks
+from periop.leakage.own_features import own_features
 from periop.leakage.protocol import within_protocol
 from periop.leakage.result import CheckResult
 from periop.reads import files_read
 from periop.releases.blocking import block_on_failure
 from periop.releases.card import write_card
 from periop.releases.contracts import contract_checks
-from periop.releases.manifest import FORMAT_VERSION, DataProfile, Finding, Manifest, version_of
+from periop.releases.manifest import FORMAT_VERSION, DataProfile, Finding, Manifest, OwnColumns, version_of
+from periop.releases.own_features import audit_own_features, join_features
 from periop.releases.profile import profile_of
 from periop.releases.release_files import attach_release, hash_outputs, write_by_split
 from periop.sources.concepts.descriptions import describe_codes
 from periop.sources.events import create_events, data_quality
+from periop.sources.own_items import check_own_items
 from periop.sources.staging import InputFile, Staged
-from periop.warehouse import Connection, attach_parquet, connect, count_rows, write_parquet
+from periop.warehouse import Connection, attach_parquet, connect, count_rows, identifier, write_parquet
 
 SAMPLE_COLUMNS = "sample_id, subject_id, encounter_id, prediction_time, COLUMNS('^(label|group)_')"
+AUDITS = TypeAdapter(tuple[list[OwnColumns], list[CheckResult]])
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class Draft:
     staged: Staged
     folder: Path
     share: float
-    read: list[Path] = field(default_factory=list)  # by the cohort's SQL, apart from the dump
+    read: list[Path] = field(default_factory=list)  # by the cohort's SQL or the user's features, apart from the dump
 
     @property
     def tables(self) -> Path:
@@ -50,6 +59,11 @@ class Draft:
     def considered(self) -> Path:
         """Every candidate of the cohort's SQL, kept or not."""
         return self.folder / "considered.parquet"
+
+    @property
+    def audits(self) -> Path:
+        """The columns of the user's feature code, and the check on them if there are any."""
+        return self.folder / "audits.json"
 
     def write_cohort(self) -> CohortSummary:
         with connect(self.folder, self.share) as db:
@@ -70,35 +84,56 @@ class Draft:
             self.staged.attach(db)
             attach_parquet(db, "samples", self.whole_samples)
             db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
-            create_events(db, self.spec.source, self.spec.settings.timing)
+            if own := self.spec.own_concepts:
+                check_own_items(db, self.spec.source, own, str(self.spec.concepts))
+            create_events(db, self.spec.source, self.spec.settings.timing, own)
             create_visible_events(db, self.spec.settings.window)
             self._write(db, "events", "FROM visible_events", "sample_id, time NULLS FIRST, available_at, code, value")
-            describe_codes(db, self.spec.source, "visible_events").write_parquet(self.tables / "codes.parquet")
+            describe_codes(db, self.spec.source, "visible_events", own).write_parquet(self.tables / "codes.parquet")
             findings = [Finding(**row) for row in data_quality(db, self.spec.source).to_dicts()]
             return count_rows(db, "visible_events"), findings
 
     def write_features(self) -> int:
+        own = audit_own_features(self.spec, self.staged, self._with_samples, self._copy_events)
+        self.read.extend(sorted(file for file in own.read if file.is_file()))
+        checks = [own_features(own.verdicts)] if own.verdicts else []
+        self.audits.write_bytes(AUDITS.dump_json((own.described, checks)))
         with connect(self.folder, self.share) as db:  # without the raw tables, and without the labels
             attach_parquet(db, "visible_events", *self.tables.glob("*/events.parquet"))
             attach_parquet(db, "labelled", self.whole_samples)
             db.execute("CREATE TABLE samples AS SELECT sample_id, prediction_time FROM labelled; DROP VIEW labelled")
-            create_features(db, self.spec.source)
+            create_features(db, self.spec.source, self.spec.own_concepts)
+            join_features(db, own.tables)
             db.execute("DROP TABLE samples")
             attach_parquet(db, "samples", self.whole_samples)
             self._write(db, "features", "FROM features", "sample_id")
             return len(db.table("features").columns) - 1
 
+    @contextmanager
+    def _with_samples(self) -> Iterator[Connection]:
+        with connect(self.folder, self.share) as db:
+            attach_parquet(db, "samples", self.whole_samples)
+            yield db
+
+    def _copy_events(self, db: Connection) -> None:
+        """Through a view, the user's code would be seen to read files of patient data."""
+        attach_parquet(db, "written_events", *self.tables.glob("*/events.parquet"))
+        db.execute("CREATE TABLE visible_events AS FROM written_events")
+
     def seal(self, summary: CohortSummary, findings: list[Finding], read: dict[str, InputFile]) -> Manifest:
         """Check the very files that will be published. If they pass, add the manifest and the card."""
         spec = self.spec
+        own, audited = AUDITS.validate_json(self.audits.read_bytes())
         with ThreadPoolExecutor(1) as pool, connect(self.folder, self.share) as db:
             inspection = pool.submit(self._inspect_tables)  # mostly Python, so it runs beside the SQL
-            self._attach_for_checks(db)
+            self._attach_for_checks(db, [column for each in own for column in each.columns])
             against_dump, eligibility = raw_checks(db, spec, self.staged)
             within_tables, profile = inspection.result()
-            checks = within_tables + against_dump
+            checks = within_tables + against_dump + audited
             checks.append(within_protocol(db, spec, self.staged, checks))
         block_on_failure(spec.name, checks, spec.expected_failures)
+        if spec.own_concepts:
+            own.append(OwnColumns(origin=Path(str(spec.concepts)).name, columns=concept_columns(spec.own_concepts)))
         unnamed = Manifest(
             format_version=FORMAT_VERSION,
             periop_version=version("periop"),
@@ -117,6 +152,7 @@ class Draft:
             findings=findings,
             checks=checks,
             eligibility=eligibility,
+            own_features=own,
         )
         manifest = unnamed.model_copy(update={"version": version_of(unnamed.model_dump(mode="json"))})
         (self.tables / "manifest.json").write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
@@ -128,8 +164,14 @@ class Draft:
             attach_release(db, self.tables)
             return [*contract_checks(db, self.spec), *release_checks(db, self.spec)], profile_of(db, self.spec)
 
-    def _attach_for_checks(self, db: Connection) -> None:
+    def _attach_for_checks(self, db: Connection, audited: list[str]) -> None:
+        """Future blindness rebuilds periop's own features. The `audited` ones have had a proof of their own."""
         attach_release(db, self.tables)
+        if audited:
+            db.execute(f"""
+                ALTER VIEW features RENAME TO every_feature;
+                CREATE VIEW features AS SELECT * EXCLUDE ({", ".join(map(identifier, audited))}) FROM every_feature
+            """)
         attach_parquet(db, "samples", self.whole_samples)
         if self.spec.role != "descriptive":
             attach_parquet(db, "considered", self.considered)

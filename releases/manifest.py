@@ -2,9 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from periop.cohorts.definition import CohortSpec, Protocol
 from periop.cohorts.summary import CohortSummary
@@ -60,6 +60,16 @@ class Finding(ManifestPart):
     rows: int
 
 
+class OwnColumns(ManifestPart):
+    """The features that come from one of the user's files."""
+
+    origin: str  # an entry of the spec's `features`, or its `concepts`, without the folder
+    columns: list[str]
+    code_sha256: str = ""  # of the file's text. Concepts have none, as the spec holds them
+    covered: list[str] = []  # by the audit
+    not_covered: list[str] = []
+
+
 class Manifest(ManifestPart):
     format_version: Literal[1, 2]
     periop_version: str
@@ -78,6 +88,11 @@ class Manifest(ManifestPart):
     findings: list[Finding]
     checks: list[CheckResult]
     eligibility: list[Eligibility] = []
+    own_features: list[OwnColumns] = Field(default=[], exclude_if=lambda given: not given)
+
+    @property
+    def own_columns(self) -> tuple[str, ...]:
+        return tuple(column for each in self.own_features for column in each.columns)
 
     @property
     def labels(self) -> dict[str, str]:
@@ -100,13 +115,15 @@ class Manifest(ManifestPart):
         return list(self.profile.samples)
 
 
-def version_of(manifest: dict[str, object]) -> str:
+def version_of(manifest: dict[str, Any]) -> str:
     """Name a release for its content. It reads the manifest's JSON, so that later periop versions derive the same name.
 
     Input hashes stay out: the same rows as CSV or as Parquet are the same release.
     """
     content = [manifest[key] for key in ("format_version", "spec", "outputs", "summary", "profile", "findings")]
     content += [manifest["set_aside"]] if manifest.get("set_aside") else []
+    # What an audit covered depends on the machine.
+    content += [[each["origin"], each["code_sha256"], each["columns"]] for each in manifest.get("own_features", ())]
     marks = ["synthetic"] * bool(manifest["synthetic"]) + ["paper"] * (manifest["protocol"] == "paper")
     return "-".join([*marks, fingerprint(content, length=12)])
 

@@ -24,6 +24,8 @@ def publish_all(builds: Sequence[Build], on_step: OnStep) -> None:
     for name in LOADED_ON_FIRST_USE:
         import_module(name)  # two threads that import a package at once can each see half of it
     at_once = max(min(2, len(builds), threads(), memory_limit() // MEMORY_PER_THREAD), 1)
+    if any(build.spec.features for build in builds):
+        at_once = 1  # an audit watches the whole process, and would take the other build's reads for the user's
     errors = _attempt(builds, at_once, on_step)
     for position, error in enumerate(errors):
         if isinstance(error, OutOfMemory) and at_once > 1:  # alone, it has all the memory

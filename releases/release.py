@@ -53,7 +53,7 @@ class Split:
 
     def inputs(self) -> Inputs:
         samples = self.samples.select("sample_id", "prediction_time")
-        return Inputs(samples, self.features, self.scan_events(), self.release.codes)
+        return Inputs(samples, self.features, self.scan_events(), self.release.codes, self.release.manifest.own_columns)
 
     def with_label(self, label: str) -> pl.DataFrame:
         """The samples whose label is known: the rows of `to_numpy` and `to_torch`, in order."""

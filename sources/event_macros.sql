@@ -26,7 +26,8 @@ CREATE OR REPLACE MACRO beforehand() AS -365 * 24 * 60;
 
 -- `concept` is the joined row of concept_items, whose fields are null for an item outside the dictionary.
 CREATE OR REPLACE MACRO as_stated(number, concept) AS
-    CASE WHEN concept.scale <> 1 THEN round(number * concept.scale + concept.shift, 4) ELSE number END;
+    CASE WHEN concept.scale <> 1 OR concept.shift <> 0 THEN round(number * concept.scale + concept.shift, 4)
+         ELSE number END;
 
 CREATE OR REPLACE MACRO is_in_other_unit(number, concept) AS
     concept.has_other_unit AND as_stated(number, concept) NOT BETWEEN concept.low AND concept.high;

@@ -4,11 +4,13 @@ Each raw table has a file, sources/<source>/events/<table>.sql, that states its 
 <table>_events. A row with a `fault` is left out of the events; a row with a `remark` is kept. Both are counted.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
 from periop.sources.concepts.descriptions import titles_query
+from periop.sources.concepts.dictionary import OwnConcept
 from periop.sources.concepts.lookups import create_lookups
 from periop.sources.descriptor import describe
 from periop.sources.timing import Timing
@@ -18,12 +20,12 @@ FOLDER = Path(__file__).parent
 NOTHING_UNREAD = "SELECT '' AS raw_table, '' AS name, 0 AS row_count, false AS is_shared"
 
 
-def create_events(db: Connection, source: str, timing: Timing) -> None:
+def create_events(db: Connection, source: str, timing: Timing, own: Sequence[OwnConcept] = ()) -> None:
     """Over the raw tables and `timelines(timeline_id)`, create the view `events`.
 
     Being a view, it streams into the visibility rule, and the events of a whole dump are never held at once.
     """
-    create_lookups(db, source)
+    create_lookups(db, source, own)
     run_sql(db, FOLDER / "event_macros.sql", **timing.model_dump())
     files = sorted((describe(source).folder / "events").glob("*.sql"))
     for file in files:

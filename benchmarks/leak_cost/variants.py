@@ -12,6 +12,7 @@ from periop.cohorts.definition import CohortSpec, Frozen
 from periop.features.table import create_features
 from periop.features.visibility import create_visible_events
 from periop.files import read_yaml
+from periop.releases.own_features import add_own_features
 from periop.sources.descriptor import describe
 from periop.sources.events import create_events
 from periop.sources.staging import Staged
@@ -77,9 +78,10 @@ def build_tables(variant: Variant, staged: Staged, repeats: int, scratch: Path) 
     with connect(scratch) as db:
         build_cohort(db, spec, staged)
         db.execute("CREATE TABLE timelines AS SELECT DISTINCT timeline_id FROM samples")
-        create_events(db, spec.source, spec.settings.timing)
+        create_events(db, spec.source, spec.settings.timing, spec.own_concepts)
         create_visible_events(db, spec.settings.window)
-        create_features(db, spec.source)
+        create_features(db, spec.source, spec.own_concepts)
+        add_own_features(db, spec, staged)
         features = db.sql("FROM features ORDER BY sample_id").pl()
         if variant.columns:
             added = db.sql(f"""

@@ -58,7 +58,7 @@ def changed(examples: Examples, rows: Rows) -> Examples:
     )
     codes = pl.concat([inputs.codes, inputs.codes.with_columns(code + "?")])  # it lists the held-out rows' codes too
     flipped = pl.when(pl.Series(is_hit)).then((labels.fill_null(0) == 0).cast(pl.Int8)).otherwise(labels).name.keep()
-    return Examples(Inputs(inputs.samples, features, events, codes), examples.labels.with_columns(flipped))
+    return Examples(Inputs(inputs.samples, features, events, codes, inputs.own), examples.labels.with_columns(flipped))
 
 
 def _moved_when_small(method: Method, examples: Examples, roles: Roles) -> list[str]:

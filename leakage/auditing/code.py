@@ -2,7 +2,7 @@
 
 import runpy
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +11,10 @@ from unittest.mock import patch
 
 import duckdb
 
+from periop.cohorts.own_files import locate_code
 from periop.errors import PeriopError
 from periop.leakage.auditing.files import FileWatch
-from periop.leakage.auditing.memory import Memory, forgetting_imports
+from periop.leakage.auditing.memory import Memory, forgetting_imports, users_modules
 from periop.sources.spec_file import read_text
 from periop.sources.staging import Staged
 from periop.warehouse import Connection, count_rows
@@ -22,12 +23,23 @@ FeatureCode = Callable[[Connection], object]
 """Takes a DuckDB connection. Returns a DuckDB relation or a Polars, pandas or Arrow table with a row per sample."""
 
 RESULT = "rebuild.main.features"
+EVENTS = "visible_events"
+# They are what the sample could see, so a clone has those of its original.
+CLONED_EVENTS = f"""
+    SELECT clone_id AS sample_id, time, available_at, code, value
+    FROM memory.main.{EVENTS} JOIN rebuild.hidden.clones USING (sample_id)
+"""
 READABLE = (
-    "Feature code can read `samples` (ids, prediction_time and declared_ columns, but no label or split) and the "
-    "staged columns that have an availability rule: those in periop's leakage/availability/{source}/columns.yaml."
+    "Feature code can read `samples` (ids, prediction_time and declared_ columns, but no label or split), "
+    "`visible_events`, and the staged columns that have an availability rule: those in periop's "
+    "leakage/availability/{source}/columns.yaml."
 )
 
 _ONE_AT_A_TIME = RLock()  # files are watched for the whole process
+
+
+class NeedsEvents(PeriopError):
+    """The code asks for `visible_events`, which take long to make, and so are made only then."""
 
 
 @dataclass(frozen=True)
@@ -37,19 +49,27 @@ class AuditedCode:
     staged: Staged
     files: FileWatch
     memory: Memory
+    import_watched: bool
+    modules: set[Path]
+    """The user's other Python files that it may have run. Complete once it is no longer `loaded`."""
+    reads_events: bool = False
 
-    def build(self, room: Connection, copied: Iterable[str] = ()) -> None:
+    def build(self, room: Connection, copied: Collection[str] = ()) -> None:
         """Call the code as if for the first time, and keep its table as RESULT.
 
         The room holds a copy of the tables in `copied`, so only the code itself can be reading their staged files.
         """
+        if self.reads_events and EVENTS not in copied:
+            room.execute(f"CREATE VIEW {EVENTS} AS {CLONED_EVENTS}")
         room.execute("CREATE SCHEMA own; SET search_path = 'own,main'")  # the code's tables clash with none of ours
         served = self.staged.files.keys() - set(copied)
         try:
-            with forgetting_imports(), self.files.watching([room, *self.memory.connections], served):
+            with forgetting_imports(self.modules), self.files.watching([room, *self.memory.connections], served):
                 _store(room, self.function(room), self.name)
         except (duckdb.BinderException, duckdb.CatalogException) as error:
-            raise PeriopError(f"{self.name}: {error}\n{READABLE.format(source=self.staged.source)}") from None
+            lacks_events = isinstance(error, duckdb.CatalogException) and EVENTS in str(error).splitlines()[0]
+            kind = NeedsEvents if lacks_events else PeriopError
+            raise kind(f"{self.name}: {error}\n{READABLE.format(source=self.staged.source)}") from None
         except duckdb.Error as error:
             raise PeriopError(f"{self.name}: {error}") from None
         finally:
@@ -59,26 +79,17 @@ class AuditedCode:
 @contextmanager
 def loaded(features: FeatureCode | Path | str, staged: Staged) -> Iterator[AuditedCode]:
     name = getattr(features, "__name__", str(features))
-    file, function = (None, "") if callable(features) else _locate(str(features))
+    file, function = (None, "") if callable(features) else locate_code(str(features))
     home = [file.resolve().parent] if file else []
     files = FileWatch(staged, [Path.cwd(), *home])
-    # Like any script, it can import its neighbours.
-    with closing(files.kernel), _ONE_AT_A_TIME, forgetting_imports(), patch("sys.path", [*map(str, home), *sys.path]):
+    modules = {module for module in users_modules([*sys.modules]).values() if module.parent in home}
+    neighbours = patch("sys.path", [*map(str, home), *sys.path])  # which it can import, like any script
+    with closing(files.kernel), _ONE_AT_A_TIME, forgetting_imports(modules), neighbours:
         code = features if callable(features) else _load(file or Path(), function, files)
         files.imported()
         memory = Memory(code)
         memory.restore()  # which empties the caches of calls made before the audit
-        yield AuditedCode(name, code, staged, files, memory)
-
-
-def _locate(target: str) -> tuple[Path, str]:
-    path, colon, function = target.rpartition(".py:")
-    file = Path(f"{path}.py" if colon else target)
-    if file.suffix.lower() not in (".sql", ".py"):
-        raise PeriopError(f"{target} is neither SQL nor Python. Give FILE.sql or FILE.py:FUNCTION.")
-    if not file.is_file():
-        raise PeriopError(f"There is no file {file}.")
-    return file, function if colon else "features"
+        yield AuditedCode(name, code, staged, files, memory, import_watched=not callable(features), modules=modules)
 
 
 def _load(file: Path, function: str, files: FileWatch) -> FeatureCode:

@@ -3,9 +3,10 @@
 import dis
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -21,17 +22,26 @@ def is_installed(file: str) -> bool:
     return is_python or "site-packages" in file or "dist-packages" in file
 
 
+def users_modules(names: Iterable[str]) -> dict[str, Path]:
+    """Of these imported modules, the file of each that is the user's own."""
+    files = {name: getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or "" for name in names}
+    return {
+        name: Path(file).resolve()
+        for name, file in files.items()
+        if file.endswith(".py") and not is_installed(file) and name.partition(".")[0] not in ("periop", "__main__")
+    }
+
+
 @contextmanager
-def forgetting_imports() -> Iterator[None]:
-    """The user's modules that the block imports will be run afresh by the next import."""
+def forgetting_imports(files: set[Path]) -> Iterator[None]:
+    """The user's modules that the block imports will be run afresh by the next import. They are added to `files`."""
     before = set(sys.modules)
     try:
         yield
     finally:
-        for name in sys.modules.keys() - before:
-            file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
-            if file.endswith(".py") and not is_installed(file) and name.partition(".")[0] != "periop":
-                del sys.modules[name]
+        for name, file in users_modules(sys.modules.keys() - before).items():
+            files.add(file)
+            del sys.modules[name]
 
 
 class Memory:

@@ -12,7 +12,7 @@ from typing import Any
 
 from polars.exceptions import PanicException
 
-from periop.leakage.auditing.code import RESULT, AuditedCode
+from periop.leakage.auditing.code import EVENTS, RESULT, AuditedCode
 from periop.leakage.auditing.probes import Probes
 from periop.leakage.blinding import unblinded
 from periop.leakage.comparison import TOLERANCE, WHOLE_ROW
@@ -46,7 +46,7 @@ def run_on_subsets(db: Connection, code: AuditedCode, probes: Probes) -> Subsets
     pool = sorted({*probes.alone, *probes.company, *(sample for group in probes.groups for sample in group)})
     real, real_floats = _rows(db, f"features WHERE sample_id IN {pool}")
     columns = [name for name in db.table("features").columns if name != "sample_id"]
-    everyone, copied = count_rows(db, "samples"), set(code.files.tables)
+    everyone, copied = count_rows(db, "samples"), {*code.files.tables, *[EVENTS] * code.reads_events}
 
     def ran(samples: Sequence[int]) -> bool:
         with _room(db, code, samples) as room, warnings.catch_warnings(action="ignore"):
@@ -87,6 +87,8 @@ def _pool(db: Connection, code: AuditedCode, samples: Sequence[int], copied: set
     try:
         with unblinded(db, code.staged) as room:
             room.execute(f"CREATE TABLE pool.main.samples AS FROM samples WHERE sample_id IN {list(samples)}")
+        if code.reads_events:
+            db.execute(f"CREATE TABLE pool.main.{EVENTS} AS FROM {EVENTS} WHERE sample_id IN {list(samples)}")
         with db.cursor() as pool:
             pool.execute("CREATE SCHEMA pool.staged; USE pool.staged")
             code.staged.attach(pool)
@@ -117,6 +119,8 @@ def _room(db: Connection, code: AuditedCode, samples: Sequence[int]) -> Iterator
             for name in [*rules.dictionaries, *rules.tables]:
                 own = f"WHERE {key} IN {timelines}" if name in rules.tables else ""
                 room.execute(f"CREATE VIEW {name} AS FROM pool.main.{name} {own}")
+            if code.reads_events:
+                room.execute(f"CREATE VIEW {EVENTS} AS FROM pool.main.{EVENTS} WHERE sample_id IN {list(samples)}")
             yield room
     finally:
         db.execute("DETACH rebuild")

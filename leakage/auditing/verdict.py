@@ -33,6 +33,7 @@ class Coverage(Frozen):
     watched_by_system: bool
     """Whether the system reported every file opened in the folders of the dump, the releases and the code."""
     import_watched: bool
+    reads_events: bool = False
 
 
 class Verdict(Proof):
@@ -84,6 +85,8 @@ class Verdict(Proof):
             gaps.append(f"A statistic across samples that changes none of the {seen.samples_in_subsets:,} tried.")
         if seen.declared:
             gaps.append(f"The cohort's declared facts, which are taken as known: {', '.join(seen.declared)}.")
+        if seen.reads_events:
+            gaps.append("The rows of visible_events, which are taken as known. A build's future_blindness tests them.")
         elsewhere = " outside those folders" if seen.watched_by_system else " (this system does not report them all)"
         gaps.append(f"Files read by another program, or by other compiled code{elsewhere}.")
         before = "" if seen.import_watched else ", anything loaded or fitted before the audit began"

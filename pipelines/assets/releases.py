@@ -30,6 +30,7 @@ CHECKS = {
     "future_blindness": "With the future deleted from the raw tables, events and features come out identical.",
     "within_protocol": "A check that protocol paper may fail finds nothing beyond the paper's own differences.",
 }
+OWN_CHECK = {"own_features": "The spec's feature code reads no future, no other patient and no file of patient data."}
 
 
 def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
@@ -43,8 +44,9 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
         kinds={"greatexpectations", "parquet"},
         description=STEPS[last].description,
     )
+    described = CHECKS | (OWN_CHECK if spec.features else {})
     checks = [
-        dg.AssetCheckSpec(check, asset=about.key, description=text, blocking=True) for check, text in CHECKS.items()
+        dg.AssetCheckSpec(check, asset=about.key, description=text, blocking=True) for check, text in described.items()
     ]
 
     # Only with can_subset may a check go unreported. Whichever are selected, every one runs and can block.

@@ -1,17 +1,19 @@
 """What each event code means, for a release's codes.parquet."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
-from periop.sources.concepts.dictionary import concepts, source_concepts
+from periop.sources.concepts.dictionary import OwnConcept, concepts, source_concepts
 from periop.sources.concepts.lookups import create_table
 from periop.sources.descriptor import describe
 from periop.warehouse import Connection, identifier
 
 
-def describe_codes(db: Connection, source: str, relation: str) -> pl.DataFrame:
+def describe_codes(db: Connection, source: str, relation: str, own: Sequence[OwnConcept] = ()) -> pl.DataFrame:
     """`code`, `category`, `description`, `unit` and `source_ids` of each code in `relation`. Needs the raw tables."""
     items_of = source_concepts(source).items_of
-    rows = [{"code": c.code, "unit": c.unit, "source_ids": items_of(c)} for c in concepts() if items_of(c)]
+    rows = [{"code": c.code, "unit": c.unit, "source_ids": items_of(c)} for c in (*concepts(), *own) if items_of(c)]
     rows.append({"code": "demographic/age", "unit": "years", "source_ids": []})
     create_table(db, "concept_meanings", rows)
     return db.sql(f"""

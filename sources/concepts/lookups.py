@@ -6,22 +6,29 @@ import pyarrow as pa
 
 from periop.errors import PeriopError
 from periop.files import read_yaml
-from periop.sources.concepts.dictionary import FOLDER, concepts, medications, source_concepts, unit_spellings
+from periop.sources.concepts.dictionary import (
+    FOLDER,
+    OwnConcept,
+    concepts,
+    medications,
+    source_concepts,
+    unit_spellings,
+)
 from periop.sources.descriptor import describe
 from periop.warehouse import Connection
 
 Row = Mapping[str, object]
 
 
-def create_lookups(db: Connection, source: str) -> None:
+def create_lookups(db: Connection, source: str, own: Sequence[OwnConcept] = ()) -> None:
     """Create the tables that a source's SQL joins to: the dictionary's, and those of its own lookups.yaml."""
     drugs = medications()
-    create_table(db, "concept_items", list(_concept_items(source)))
+    create_table(db, "concept_items", list(_concept_items(source, own)))
     create_table(db, "drug_words", list(_drug_words()))
     create_table(db, "drug_forms", _pairs({"local": drugs.local, "inhaled": drugs.inhaled}, "form", "word"))
     create_table(db, "dose_units", list(_dose_units()))
-    if (own := describe(source).folder / "lookups.yaml").is_file():
-        for name, lookup in read_yaml(own).items():
+    if (file := describe(source).folder / "lookups.yaml").is_file():
+        for name, lookup in read_yaml(file).items():
             create_table(db, name, _pairs(lookup["rows"], *lookup["columns"]))
 
 
@@ -64,9 +71,9 @@ def _title(label: str | None, fluid: str | None) -> str:
     return f'"{label or ""}" ({fluid})' if fluid else f'"{label or ""}"'
 
 
-def _concept_items(source: str) -> Iterator[Row]:
+def _concept_items(source: str, own: Sequence[OwnConcept]) -> Iterator[Row]:
     spellings, mapped = unit_spellings(), source_concepts(source)
-    for concept in concepts():
+    for concept in (*concepts(), *own):
         for item in mapped.items_of(concept):
             conversion = mapped.conversion(concept, item)
             units = [spelling for unit in conversion.units for spelling in (unit, *spellings.get(unit, []))]

@@ -33,6 +33,12 @@ def with_own_files(spec: CohortSpec, file: SpecFile) -> CohortSpec:
     return spec.model_copy(update={"features": features, "concepts": str(path), "own_concepts": own})
 
 
+def holds_concepts(path: Path) -> bool:
+    """A concepts file lies among the specs, and is told from them by having none of their keys."""
+    keys = SpecFile(path).content.keys()
+    return bool(keys) and keys.isdisjoint(CohortSpec.model_fields)
+
+
 def locate_code(target: str) -> tuple[Path, str]:
     """The file and function of `FILE.sql`, `FILE.py:FUNCTION` or `FILE.py`."""
     path, colon, function = target.rpartition(".py:")

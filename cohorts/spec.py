@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from periop.cohorts.definition import CohortSettings, CohortSpec, Label
-from periop.cohorts.own_files import with_own_files
+from periop.cohorts.own_files import holds_concepts, with_own_files
 from periop.cohorts.spec_rules import check_external_test, check_spec
 from periop.errors import PeriopError
 from periop.sources.descriptor import describe, source_folders
@@ -42,6 +42,7 @@ def _spec_paths(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise PeriopError(f"{folder} is not a folder. Give the folder that holds your cohorts' .yaml and .sql files.")
     paths = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in (".yaml", ".yml") and p.name[0] != "."]
+    paths = [path for path in paths if folder == BUILT_IN or not holds_concepts(path)]
     if not paths:
         raise PeriopError(f"{folder} holds no .yaml file. A cohort is one NAME.yaml beside one NAME.sql.")
     return paths

@@ -19,9 +19,11 @@ def own_features(verdicts: Mapping[str, Verdict]) -> CheckResult:
         return CheckResult(name=NAME, result="failed", summary=summary, details={"leaks": [*changed]})
     if untried := [name for name, verdict in verdicts.items() if "others absent" not in verdict.covered]:
         return not_checked(NAME, f"The cohort is too small to run {', '.join(untried)} with other patients absent.")
+    lookups = sorted({file.name for verdict in verdicts.values() for file in verdict.coverage.files_not_blinded})
+    unblinded = f"Read and not blinded: {', '.join(lookups)}. " if lookups else ""
     summary = (
         f"The columns of {', '.join(verdicts)} are the same with the future hidden, and with other patients absent in "
-        "the samples tried. No file of patient data was read."
+        f"the samples tried. {unblinded}The card says what the audit does not cover."
     )
     return CheckResult(name=NAME, result="passed", summary=summary)
 

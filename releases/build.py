@@ -7,6 +7,7 @@ and is done again only if something that it uses has changed.
 from __future__ import annotations
 
 import glob
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -184,7 +185,7 @@ class Build:
 def _files_named(code: str) -> list[str]:
     """A pattern may match more files than it did, and a relative path means another file in another folder."""
     named = re.findall(r"'([^'\n]+\.\w+)'", code)
-    found = (file for name in named for file in glob.glob(str(Path(name).expanduser()), recursive=True))  # noqa: PTH207
+    found = (file for name in named for file in glob.glob(os.path.expanduser(name), recursive=True))  # noqa: PTH111, PTH207
     return sorted(str(Path(file).resolve()) for file in found)
 
 

@@ -21,6 +21,8 @@ def read_own_concepts(path: Path, source: str) -> tuple[OwnConcept, ...]:
     """In the order of their names. Whether a dump has their items is checked when it is read."""
     file = SpecFile(path)
     entries = sorted(file.validated(ConceptsFile).root.items())
+    if not entries:
+        raise file.error((), "this holds no concept. Add one, or remove `concepts` from the spec")
     owners = {item: name for name, items in source_concepts(source).items.items() for item in items}
     with file.placing_mistakes():
         for name, concept in entries:

@@ -30,7 +30,7 @@ def check_group_names(db: Connection, spec: CohortSpec) -> None:
 
 def _compared_names(db: Connection, query: str) -> list[tuple[str, int]]:
     """Each with its place in bytes, from DuckDB's own parse of the query."""
-    found = []
+    found: list[tuple[str, int]] = []
 
     def visit(node: dict[str, Any]) -> dict[str, Any]:
         if isinstance(node.get("type"), str) and node["type"] in COMPARISONS:

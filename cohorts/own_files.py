@@ -16,8 +16,8 @@ def with_own_files(spec: CohortSpec, file: SpecFile) -> CohortSpec:
     folder = file.path.parent.resolve()
     features = tuple(str(folder / target) for target in spec.features)
     for position, target in enumerate(features):
-        if target in features[:position]:
-            raise file.error(("features", position), f"{spec.features[position]} is listed twice. Keep one")
+        if (name := Path(target).name) in [Path(other).name for other in features[:position]]:
+            raise file.error(("features", position), f"{name} is listed twice. Keep one, or rename the other")
         try:
             locate_code(target)
         except PeriopError as error:
@@ -33,6 +33,12 @@ def with_own_files(spec: CohortSpec, file: SpecFile) -> CohortSpec:
     return spec.model_copy(update={"features": features, "concepts": str(path), "own_concepts": own})
 
 
+def holds_concepts(path: Path) -> bool:
+    """A concepts file lies among the specs, and is told from them by having none of their keys."""
+    keys = SpecFile(path).content.keys()
+    return bool(keys) and keys.isdisjoint(CohortSpec.model_fields)
+
+
 def locate_code(target: str) -> tuple[Path, str]:
     """The file and function of `FILE.sql`, `FILE.py:FUNCTION` or `FILE.py`."""
     path, colon, function = target.rpartition(".py:")
@@ -44,11 +50,11 @@ def locate_code(target: str) -> tuple[Path, str]:
     return file, function if colon else "features"
 
 
-def feature_files(spec: CohortSpec) -> list[Path]:
-    """A release's spec has only their names, which must not be taken for files of the working directory."""
+def feature_code(spec: CohortSpec) -> tuple[str, ...]:
+    """Its `features`, to be run. A release's spec has only their names, which are no files of the working folder."""
     if loose := [target for target in spec.features if not Path(target).is_absolute()]:
         raise PeriopError(
             f"{spec.name} does not say where {loose[0]} is, as a release keeps only its name. Build the cohort from "
             "the folder of its spec, with --cohorts DIR."
         )
-    return [locate_code(target)[0] for target in spec.features]
+    return spec.features

@@ -57,7 +57,7 @@ class WrittenSpec(CohortSpec):
         fields = {name: getattr(self, name) for name in CohortSpec.model_fields}
         fields["criteria"] = {name: each.description for name, each in self.criteria.items()}
         fields["labels"] = {name: label.model_dump() for name, label in self.labels.items()}
-        return CohortSpec(**fields | {"columns": columns, "places": places})
+        return CohortSpec.model_validate(fields | {"columns": columns, "places": places})
 
     def _left_out(self, first: SpecFile) -> list[str]:
         """The columns that the first of the lineage took from its SQL file, and this spec does not."""

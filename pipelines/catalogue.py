@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -15,7 +16,7 @@ from periop.sources.concepts.dictionary import concepts, source_concepts
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.operations import procedure_groups
 
-Rows = Iterator[dict[str, str | None]]
+Rows = Iterator[dict[str, Any]]
 
 
 def catalogue(kind: str, cohorts: str | Path | None = None) -> pl.DataFrame:

@@ -12,6 +12,7 @@ import pytest
 import periop
 from periop.features.meanings import meanings
 from periop.features.table_columns import feature_codes
+from periop.releases.manifest import OwnColumns
 from periop.sources.concepts.dictionary import OwnConcept
 from periop.sources.descriptor import source_folders
 
@@ -23,10 +24,11 @@ def release(tmp_path_factory):
     return periop.load("dpwm_vitaldb", root=out)
 
 
-def changed(release, missing=None, **fields):
+def changed(release, missing=None, own=(), **fields):
     manifest = release.manifest
     profile = manifest.profile.model_copy(update={"missing": missing or manifest.profile.missing})
-    manifest = manifest.model_copy(update={"spec": manifest.spec.model_copy(update=fields), "profile": profile})
+    spec = manifest.spec.model_copy(update=fields)
+    manifest = manifest.model_copy(update={"spec": spec, "profile": profile, "own_features": own})
     return dataclasses.replace(release, manifest=manifest, guarded=False)
 
 
@@ -58,9 +60,12 @@ def test_the_dictionary_describes_each_column(release):
 
 
 def test_the_dictionary_tells_a_users_columns_from_periops(release):
-    """periop's own gcs is not a feature of this source."""
+    """periop can make a zinc_count of the concept, but this release has the user's."""
+    own = [OwnColumns(origin="labs.yaml", columns=["zinc_last"]), OwnColumns(origin="mine.sql", columns=["zinc_count"])]
     concept = OwnConcept(name="zinc", unit="ug/dL", plausible=(0, 500), items=("zn",))
-    mine = changed(release, {"age": 0, "zinc_last": 1, "gcs": 2}, features=("mine.sql",), own_concepts=(concept,))
+    mine = changed(
+        release, {"age": 0, "zinc_last": 1, "zinc_count": 2}, own, features=("mine.sql",), own_concepts=(concept,)
+    )
     assert mine.dictionary["meaning", "unit", "source"].rows() == [
         ("Age", "years", "demographic/age"),
         ("Zinc: the last value", "ug/dL", "lab/zinc"),

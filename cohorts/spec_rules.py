@@ -20,7 +20,8 @@ def check_external_test(spec: CohortSpec, specs: dict[str, CohortSpec]) -> None:
         names = ", ".join(name for name, other in specs.items() if other.role == "train")
         raise SpecError(place, f"{spec.external_test_of} is no cohort that is trained on. Choose from: {names}")
     if trained.source == spec.source:
-        raise SpecError(place, f"{trained.name} is from {spec.source} too, so they may share patients. Name another")
+        remedy = "Name another, or remove this and use --test-on, which compares their patients"
+        raise SpecError(place, f"{trained.name} is from {spec.source} too, so they may share patients. {remedy}")
     if refusal := overlap_refusal(spec, trained) or overlap_refusal(trained, spec):
         raise SpecError(place, refusal)
 

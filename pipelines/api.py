@@ -15,6 +15,7 @@ from periop.releases.release import Release, as_release
 from periop.sources.staging import Staged
 
 if TYPE_CHECKING:
+    from periop.benchmarks.external.validation import Validation
     from periop.benchmarks.training.fitted import Fitted
     from periop.leakage.auditing.code import FeatureCode
     from periop.leakage.auditing.verdict import Verdict
@@ -64,6 +65,29 @@ def train(
     finish(job)
     first = next((task.name for task in job.tasks() if task.design != "transfer"), "cross_validation")
     return load_model(release, job.name, folder, profile=profile, fit=first)
+
+
+def validate(
+    release: Release | str | Path,
+    model: str,
+    test_on: Release | str | Path,
+    out: str | Path | None = None,
+    *,
+    profile: Literal["quick", "paper"] = "quick",
+    device: Literal["auto", "cpu", "cuda"] = "auto",
+    trials: int | None = None,
+) -> Validation:
+    """Fit `model` on what `release` shares with `test_on`, and score it there, beside the models tested before."""
+    from periop.benchmarks.external.validation import Validation
+    from periop.benchmarks.training.job import Job
+    from periop.benchmarks.training.run import finish
+
+    release = as_release(release, out)
+    folder = output_folder(release, out)
+    tested = as_release(test_on, folder, release.manifest.protocol)
+    finish(job := Job(release, model, profile, device, folder, tested, trials=trials), at_home=False)
+    assert job.pair
+    return Validation.of(job.pair, folder)
 
 
 def audit(

@@ -18,10 +18,10 @@ def definitions(run: Run) -> dg.Definitions:
     jobs = [
         dg.define_asset_job(
             f"{verb}_{spec.name}",
-            dg.AssetSelection.assets(key(spec.name, step)).upstream(),
+            dg.AssetSelection.assets(*keys & {key(spec.name, each) for each in (step, *also)}).upstream(),
             description=f"{spec.name} from the raw dump to its {step}. Name your data folder in the Launchpad.",
         )
-        for verb, step in (("build", "release"), ("benchmark", "scores"))
+        for verb, step, *also in (("build", "release"), ("benchmark", "scores", "external_test"))
         for spec in run.specs.values()
         if key(spec.name, step) in keys
     ]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS, USER_PROFILE
+from periop.benchmarks.external.validation import HALVES, Validation
 from periop.releases.release import Release
 
 METRICS = {"auroc": "AUROC (95% interval)", "auprc": "AUPRC", "mae": "mean error in days (95% interval)"}
@@ -29,6 +30,18 @@ def leaderboard(release: Release, scores: pl.DataFrame) -> tuple[str, list[Ranki
         scores = scores.with_columns(model=pl.format("{} ({})", "model", "profile"))
     rankings = [each for label in release.manifest.labels for each in _rankings(label, scores.filter(label=label))]
     return f"{release.cohort} {release.version} ({', '.join(marks)})", rankings
+
+
+def external_board(tested: Release, validation: Validation) -> tuple[str, list[Ranking]]:
+    """The scores of an external test, and what a reader must know of it."""
+    found = validation.differences
+    title, rankings = leaderboard(tested, validation.scores.filter(~pl.col("design").is_in([*HALVES]).fill_null(False)))
+    for table in (table for table in (validation.recalibration(), *found.tables.values()) if table.rows):
+        rows = [["" if cell is None else str(cell) for cell in row] for row in table.rows]
+        rankings.append(Ranking(f"{table.title}. {table.caption}".strip(), table.columns, rows))
+    return f"Models of {found.trained_on}, tested on {title}", rankings + [
+        Ranking(note, [], []) for note in found.notes
+    ]
 
 
 def _rankings(label: str, scores: pl.DataFrame) -> Iterator[Ranking]:

@@ -36,6 +36,15 @@ def scores_folder(out: Path, release: Published) -> Path:
     return out / "scores" / release.cohort / release.version
 
 
+def external_folder(out: Path, trained: Published) -> Path:
+    """Where other releases' scores of this one's models go, apart from their own. It is laid out as `out` is."""
+    return out / "external" / trained.cohort / trained.version
+
+
+def external_folders(out: Path) -> list[Path]:
+    return sorted(out.glob("external/*/*/"))
+
+
 def prediction_files(release: Published, out: Path) -> list[Path]:
     return sorted((scores_folder(out, release) / "predictions").glob("[!.]*.parquet"))
 

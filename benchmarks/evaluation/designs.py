@@ -9,8 +9,8 @@ DESIGNS = {
     "cross_validation": "pooled cross-validation",
     "out_of_bag": "out-of-bag bootstrap",
     "external": "external test",
-    "before_recalibration": "held-out hospitals, before recalibration",
-    "after_recalibration": "held-out hospitals, after recalibration",
+    "before_recalibration": "held-out half, before recalibration",
+    "after_recalibration": "held-out half, after recalibration",
     "transfer_source": "postoperative ICU patients, in-hospital labels",
 }
 

@@ -48,14 +48,14 @@ def scored_sets(release: Release, files: list[Path]) -> Iterator[ScoredSet]:
         holders = {file: held[label, design] for file, held in contents.items() if (label, design) in held}
         if not holders:
             continue
-        expected = samples if design in RESAMPLED else samples.filter(split="test")
+        expected = samples if design in (*RESAMPLED, "external") else samples.filter(split="test")
         labelled = postoperative_icu(release, expected, label) if design == "transfer_source" else expected
         blank = ScoredSet(label, kind, design, outcome_rows(labelled, label, kind, classes_of(samples, label)), {})
         forecasts = {file.stem: forecast(file, repeats, blank, expected) for file, repeats in holders.items()}
         scored = replace(blank, forecasts=forecasts)
         yield scored
-        if design == "external" and kind == "binary" and "group_hospital" in samples.columns:
-            yield from recalibration_sets(scored, samples["group_hospital"])
+        if design == "external" and kind == "binary":
+            yield from recalibration_sets(scored, samples)
 
 
 def repeats_in(file: Path) -> dict[tuple[str, str], list[int]]:

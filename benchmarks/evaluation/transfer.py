@@ -1,4 +1,4 @@
-"""Transfer to eICU: the MIMIC-IV patients to set beside it, and recalibration on separate hospitals."""
+"""An external test's recalibration on separate hospitals or patients, and the patients to set beside eICU's."""
 
 import hashlib
 from collections.abc import Iterator
@@ -22,19 +22,22 @@ def postoperative_icu(release: Release, samples: pl.DataFrame, label: str) -> pl
     return samples.drop(column).join(in_hospital, on="sample_id", maintain_order="left")
 
 
-def fitting_hospitals(hospitals: pl.Series) -> list[str]:
-    """Half of the hospitals, chosen by their ids alone."""
-    return sorted(hospitals.drop_nulls().unique(), key=lambda name: hashlib.sha256(name.encode()).digest())[::2]
+def fitting_half(ids: pl.Series) -> list[str]:
+    """Half of the hospitals or patients, chosen by their ids alone."""
+    return sorted(ids.drop_nulls().unique(), key=lambda name: hashlib.sha256(name.encode()).digest())[::2]
 
 
-def recalibration_sets(external: ScoredSet, hospitals: pl.Series) -> Iterator[ScoredSet]:
+def recalibration_sets(external: ScoredSet, samples: pl.DataFrame) -> Iterator[ScoredSet]:
     """The other half's patients, before and after an intercept and slope are fitted on the first half's."""
-    is_held_out = ~external.rows["group_hospital"].is_in(fitting_hospitals(hospitals)).fill_null(True).to_numpy()
+    has_hospitals = "group_hospital" in samples and samples["group_hospital"].n_unique() > 1
+    unit = "group_hospital" if has_hospitals else "subject_id"
+    is_fitting = external.rows[unit].cast(pl.String).is_in(fitting_half(samples[unit].cast(pl.String)))
+    is_held_out = ~is_fitting.fill_null(True).to_numpy()
     held_out = external.take(is_held_out)
     fitting = external.take(~np.isin(external.patients, held_out.patients))  # a patient may visit both halves
     yield replace(held_out, design="before_recalibration")
     if reason := shortage("binary", fitting.rows):
-        yield replace(held_out, design="after_recalibration", obstacle=f"{reason} in the hospitals to fit on")
+        yield replace(held_out, design="after_recalibration", obstacle=f"{reason} in the half to fit on")
         return
 
     def refitted(run: RunPredictions, fit: RunPredictions) -> RunPredictions:

@@ -14,7 +14,8 @@ from periop.benchmarks.label_sensitivity.measure import keep_current
 from periop.benchmarks.report.blocks import Panel, ReportTable, shown
 from periop.benchmarks.report.chapter import HERE, Chapter
 from periop.benchmarks.report.cohort import cohort_section
-from periop.benchmarks.report.further import further_section, transfer_section
+from periop.benchmarks.report.external import transfer_section
+from periop.benchmarks.report.further import further_section
 from periop.benchmarks.report.leaderboard import results_section
 from periop.benchmarks.report.leakage import leakage_section
 from periop.benchmarks.report.tripod import tripod_section

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,12 +9,12 @@ import numpy as np
 import polars as pl
 
 from periop.benchmarks.evaluation.designs import EVENTS_TO_LEAD, MIN_EVENTS
+from periop.benchmarks.external.pair import Pair
 from periop.benchmarks.training.examples import Examples, Roles, Target, targets_of
 from periop.benchmarks.training.fitted import is_network
 from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.tuning import TRIALS
-from periop.benchmarks.training.zoo import main_external_test, recipe_of, scored_name
-from periop.cohorts.overlap import overlap_refusal
+from periop.benchmarks.training.zoo import recipe_of, scored_name
 from periop.errors import PeriopError
 from periop.releases.layout import scores_folder
 from periop.releases.release import Release
@@ -58,15 +57,7 @@ class Job:
         spec = self.release.manifest.spec
         if spec.role != "train":
             raise PeriopError(f"{spec.name} is {spec.role}, so no model is trained on it. Name another cohort.")
-        if self.external and self.external.manifest.spec.role != "external":
-            raise PeriopError(
-                f"{self.external.cohort} is not an external test, and may share patients with {spec.name}."
-            )
-        if self.external and self.external.manifest.synthetic != self.release.manifest.synthetic:
-            raise PeriopError(f"Only one of {spec.name} and {self.external.cohort} is synthetic. Build both alike.")
-        for own, other in permutations([self.release, self.external] if self.external else [], 2):
-            if refusal := overlap_refusal(own.manifest.spec, other.manifest.spec, own.manifest.summary.counts):
-                raise PeriopError(f"{refusal}.")
+        _ = self.pair  # refuses a release that cannot test this one
         if self.profile not in TRIALS:
             raise PeriopError(f"There is no profile {self.profile!r}. Use quick or paper.")
         if self.design not in ("auto", "cross_validation"):
@@ -75,6 +66,10 @@ class Job:
             raise PeriopError(f"There is no device {self.device!r}. Use auto, cpu or cuda.")
         if self.budget < 1:
             raise PeriopError(f"Tuning needs at least 1 trial, not {self.trials}.")
+
+    @cached_property
+    def pair(self) -> Pair | None:
+        return self.external and Pair(self.release, self.external)
 
     @property
     def recipe(self) -> Recipe:
@@ -113,6 +108,11 @@ class Job:
         wanted = (target for target in targets_of(self.release) if self.recipe.predicts_days or not target.is_days)
         return [target for target in wanted if target.label not in self.below_floor]
 
+    def targets_in(self, task: Task) -> list[Target]:
+        """A fit that is only tested elsewhere learns only the shared labels."""
+        shared = self.pair.labels if self.pair and task.tested_on else self.release.manifest.labels
+        return [target for target in self.targets if target.label in shared]
+
     @cached_property
     def below_floor(self) -> dict[str, str]:
         """POP models a single complication only if the cohort has 100 cases of it."""
@@ -134,10 +134,8 @@ class Job:
         family = self.release.manifest.spec.family
         seeds = DPWM_SEEDS if self.profile == "paper" and family == "dpwm" and self.recipe.seeded else 1
         tasks = [Task("holdout", seed=seed) for seed in range(seeds) if self.design == "auto"]
-        if self.external:
-            has_peers = "group_postoperative_icu" in self.release.all.samples.columns
-            is_main = has_peers and self.external.cohort == main_external_test(self.release.cohort)
-            tested_on = "" if is_main else self.external.cohort
+        if self.pair:
+            tested_on = "" if self.pair.is_main else self.pair.tested.cohort
             tasks += [Task("transfer", seed=seed, tested_on=tested_on) for seed in range(seeds)]
         if self.design == "cross_validation" or family == "vr" or self.recipe.out_of_bag or self._test_is_too_small():
             folds = self.release.folds.select("repeat", "fold").unique().sort("repeat", "fold")

@@ -8,12 +8,14 @@ import polars as pl
 
 from periop.benchmarks.evaluation.stored import set_aside
 from periop.benchmarks.explanations.tables import write_importance
+from periop.benchmarks.external.differences import write_differences
 from periop.benchmarks.training.check import result_of
 from periop.benchmarks.training.job import Design, Job, Task
 from periop.benchmarks.training.publishing import publish
 from periop.benchmarks.training.recipe import Profile, Recipe
 from periop.benchmarks.training.task import COLUMNS, TaskResult, run_task
 from periop.errors import say
+from periop.files import private_folder
 from periop.leakage.result import CheckResult
 from periop.releases.blocking import CheckFailed
 from periop.releases.layout import output_folder, scores_folder
@@ -36,28 +38,44 @@ def train(
     return finish(Job(release, model, profile, device, output_folder(release, out), external, design, trials, recipe))
 
 
-def finish(job: Job) -> CheckResult:
-    outcomes = {task: run_task(job, task) for task in job.tasks()}
-    result = result_of([outcome.faults for outcome in outcomes.values() if outcome.settings is not None])
-    releases = [job.release, *filter(None, [job.external])]
-    files = [scores_folder(job.out, release) / "predictions" / f"{job.name}.parquet" for release in releases]
+def finish(job: Job, at_home: bool = True) -> CheckResult:
+    """Without `at_home`, only the external test is run, and the release's own results are left as they are."""
+    tasks, is_external = job.tasks(), pl.col("design") == "external"
+    places: dict[Path, tuple[list[Task], pl.Expr]] = {}  # each folder's fits, and which of their rows
+    if at_home := at_home or not job.pair or job.pair.is_main:
+        places[scores_folder(job.out, job.release)] = [task for task in tasks if not task.tested_on], ~is_external
+    if job.pair:
+        away = scores_folder(job.pair.out(job.out), job.pair.tested)
+        private_folder(away.parents[1])
+        places[away] = [task for task in tasks if task.design == "transfer"], is_external
+    outcomes = {task: run_task(job, task) for task in tasks if any(task in fits for fits, _ in places.values())}
+    files = {folder: folder / "predictions" / f"{job.name}.parquet" for folder in places}
     if any(outcome.faults and not job.trains_on_test_rows(task) for task, outcome in outcomes.items()):
-        for file in filter(Path.exists, files):
+        for file in filter(Path.exists, files.values()):
             say(f"{job.name} failed a check, so its predictions leave the scores. They are now {set_aside(file)}.")
-        raise CheckFailed(f"{job.name} on {job.release.cohort}", [result])
+        raise CheckFailed(f"{job.name} on {job.release.cohort}", [_checked(outcomes)])
+    if job.pair:
+        write_differences(job.pair, away)
+    for folder, (fits, rows) in places.items():
+        _publish(job, files[folder], {task: outcomes[task] for task in fits}, rows)
+    if at_home:
+        write_importance(job)
+    return _checked(outcomes)
+
+
+def _checked(outcomes: dict[Task, TaskResult]) -> CheckResult:
+    return result_of([outcome.faults for outcome in outcomes.values() if outcome.settings is not None])
+
+
+def _publish(job: Job, file: Path, outcomes: dict[Task, TaskResult], rows: pl.Expr) -> None:
     predictions = pl.concat([pl.LazyFrame(schema=COLUMNS), *_complete_labels(job, outcomes)])
-    predictions = predictions.with_columns(profile=pl.lit(job.profile))
     about = {
         "skipped": json.dumps(_skipped(job, outcomes)),
-        "fitted_on_training": result.model_dump_json(),
+        "fitted_on_training": _checked(outcomes).model_dump_json(),
         "trials": str(job.budget if job.recipe.search else 0),
         "trained_on": f"{job.release.cohort}/{job.release.version}",
     }
-    is_external = pl.col("design") == "external"
-    for file, rows in zip(files, (~is_external, is_external), strict=False):
-        publish(job, file, predictions.filter(rows), about)
-    write_importance(job)
-    return result
+    publish(job, file, predictions.filter(rows).with_columns(profile=pl.lit(job.profile)), about)
 
 
 def _complete_labels(job: Job, outcomes: dict[Task, TaskResult]) -> Iterator[pl.LazyFrame]:

@@ -16,7 +16,6 @@ from periop.benchmarks.training.fitted import PREDICTED, Fitted
 from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.out_of_bag import DRAWS, out_of_bag
 from periop.benchmarks.training.recipe import Hyperparameters
-from periop.benchmarks.training.transfer import shared_inputs
 from periop.files import lock, private_folder, recover, remove, written_aside
 from periop.models.interface import Runtime
 from periop.steps.step import Step, in_words, read_record
@@ -25,6 +24,7 @@ from periop.warehouse import threads
 COLUMNS = PREDICTED | {"design": pl.String, "repeat": pl.Int32, "fold": pl.Int32, "seed": pl.Int32}
 # A fit depends on its own recipe, not on the others in the zoo, and on the release's version, not on how it was made.
 GIVEN = (
+    "periop.benchmarks.external.patients:separateness",
     "periop.benchmarks.training.zoo:recipe_of",
     "periop.releases.integrity:require_unchanged",
     "periop.releases.manifest:CohortSpec",
@@ -87,23 +87,22 @@ def _tuned(job: Job, task: Task) -> Hyperparameters:
 def _method(job: Job, task: Task, tuned: Hyperparameters, checkpoints: Path) -> Method:
     runtime = Runtime(task.seed, job.resolved_device, threads(), checkpoints)
     if task.seed:
-        return Method(job.recipe.with_settings(**tuned), job.profile, job.targets, 1, runtime)
+        return Method(job.recipe.with_settings(**tuned), job.profile, job.targets_in(task), 1, runtime)
     # Five folds leave three fifths to train on. VR keeps its paper's 8:1:1, and POP refits in its bootstrap.
     refits = task.design == "cross_validation" and job.release.manifest.spec.family == "dpwm"
-    return Method(job.recipe, job.profile, job.targets, job.budget, runtime, refits)
+    return Method(job.recipe, job.profile, job.targets_in(task), job.budget, runtime, refits)
 
 
 def _fit_into(folder: Path, job: Job, task: Task, method: Method) -> TaskResult:
     examples, roles = job.examples, job.roles(task)
-    if task.design == "transfer" and job.external:
-        sources = (job.release.manifest.spec.source, job.external.manifest.spec.source)
-        examples = replace(examples, inputs=shared_inputs(examples.inputs, *sources))
-    outcome = TaskResult(skipped=unlearnable(job.targets, examples.take(roles.train)))
+    if task.design == "transfer" and job.pair:
+        examples = replace(examples, inputs=job.pair.training_inputs())
+    outcome = TaskResult(skipped=unlearnable(method.targets, examples.take(roles.train)))
     frames: Iterable[pl.DataFrame] = []
     try:
         fitted = fit(method, examples, roles)
     except CannotFit as reason:
-        outcome.skipped = {target.label: str(reason) for target in job.targets} | outcome.skipped
+        outcome.skipped = {target.label: str(reason) for target in method.targets} | outcome.skipped
     else:
         outcome.settings = fitted.description.settings
         outcome.faults = moved_steps(method, examples, roles, fitted)
@@ -124,9 +123,9 @@ def _predictions(
     design = "transfer_source" if task.design == "transfer" else task.design
     if not job.trains_on_test_rows(task) and not task.tested_on:
         yield fitted.predict(examples.inputs.take(roles.test)).with_columns(design=pl.lit(design), repeat=task.repeat)
-    if task.design == "transfer" and job.external:
-        predicted = fitted.predict(job.external.all.inputs()).with_columns(design=pl.lit("external"), repeat=0)
-        yield predicted.filter(pl.col("label").is_in([*job.external.manifest.labels]))
+    if task.design == "transfer" and job.pair:
+        predicted = fitted.predict(job.pair.tested_inputs()).with_columns(design=pl.lit("external"), repeat=0)
+        yield predicted.filter(pl.col("label").is_in(job.pair.labels))
     if task.design == "cross_validation" and job.recipe.out_of_bag and task.repeat == 0:
         runtime = replace(method.runtime, checkpoint=None)
         for frame in out_of_bag(fitted, examples, roles.test, DRAWS[job.profile], runtime):

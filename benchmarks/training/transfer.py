@@ -1,4 +1,4 @@
-"""What two sources both record. The dictionary decides that, so no row of the external test is read for training."""
+"""What two sources both record, by the dictionary alone. It settles the inputs of a paper's own external test."""
 
 from dataclasses import replace
 

@@ -34,6 +34,7 @@ DesignOption = Annotated[
     typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
 ]
 Trials = Annotated[int | None, typer.Option(min=1, help="Tuning trials for each model.", show_default="the profile's")]
+TestOn = Annotated[str | None, typer.Option(metavar="COHORT", help="Also test the models on all of this cohort.")]
 Sources = Annotated[
     list[str] | None,
     typer.Option("--source", metavar="NAME=DIR", help="Any source's dump. May be repeated.", rich_help_panel=DATA),
@@ -60,6 +61,7 @@ ON_REQUEST = {
     "device": (Device, "auto"),
     "design": (DesignOption, "auto"),
     "trials": (Trials, None),
+    "test_on": (TestOn, None),
 }
 
 

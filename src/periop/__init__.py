@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from periop.pipelines.api import build as build
     from periop.pipelines.api import report as report
     from periop.pipelines.api import train as train
+    from periop.pipelines.api import validate as validate
     from periop.releases.release import load as load
     from periop.releases.verification import verify as verify
 
@@ -38,6 +39,7 @@ _PUBLIC = {
     "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",
     "train": "periop.pipelines.api",
+    "validate": "periop.pipelines.api",
     "verify": "periop.releases.verification",
     "whatif": "periop.benchmarks.whatif.advice",
 }

@@ -10,7 +10,7 @@ from periop.benchmarks.evaluation.comparisons import compared_draws
 from periop.benchmarks.evaluation.evaluate import evaluate, evaluated
 from periop.benchmarks.evaluation.measure import measure
 from periop.benchmarks.evaluation.scored_set import Forecast, RunPredictions, ScoredSet
-from periop.benchmarks.evaluation.transfer import fitting_hospitals
+from periop.benchmarks.evaluation.transfer import fitting_half
 from periop.errors import PeriopError
 from tests.benchmarks.evaluation.releases import made_up_release, predicted, store
 from tests.benchmarks.statistics.test_inference import A, B, Y
@@ -212,7 +212,7 @@ def test_recalibration_is_fitted_on_other_hospitals_and_other_patients(tmp_path)
     release = made_up_release(tmp_path, role="external")
     run = predicted(release, design="external").drop_nulls("truth")
     store(release, "a", run)
-    held_out = run.filter(~pl.col("group_hospital").is_in(fitting_hospitals(release.all.samples["group_hospital"])))
+    held_out = run.filter(~pl.col("group_hospital").is_in(fitting_half(release.all.samples["group_hospital"])))
     fitting = run.join(held_out, on="subject_id", how="anti")
     assert 0 < fitting.height < run.height - held_out.height  # some patients visit both halves
     line = LogisticRegression(C=np.inf, tol=1e-10).fit(

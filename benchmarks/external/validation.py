@@ -1,0 +1,53 @@
+"""The results of one external test, for the terminal, the UI, the report and Python alike."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+
+from periop.benchmarks.evaluation.evaluate import evaluated
+from periop.benchmarks.external.differences import Differences, read_differences
+from periop.benchmarks.external.pair import Pair
+from periop.cohorts.summary import SummaryTable
+from periop.releases.layout import scores_folder
+
+CALIBRATION = {"brier": "Brier", "ece": "ECE", "calibration_slope": "slope", "calibration_intercept": "intercept"}
+HALVES = {"before_recalibration": "before", "after_recalibration": "after"}
+RECALIBRATION = (
+    "Before and after are on half of the tested cohort's hospitals, or of its patients if it has one hospital. The "
+    "intercept and slope are fitted on the other half."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Validation:
+    scores: pl.DataFrame
+    """The rows of designs.parquet: `external`, `before_recalibration` and `after_recalibration`."""
+    differences: Differences
+    folder: Path
+
+    @classmethod
+    def of(cls, pair: Pair, out: Path) -> Self:
+        """Once its models have predicted. One that could not be fitted has rows with a note and no design."""
+        tables, folder = evaluated(pair.tested, pair.out(out)), scores_folder(pair.out(out), pair.tested)
+        scores = pl.concat([tables["designs"], tables["scores"].filter(pl.col("design").is_null())])
+        return cls(scores, read_differences(folder), folder)
+
+    def recalibration(self) -> SummaryTable:
+        rows: list[tuple[str | int | float | None, ...]] = []
+        halves = self.scores.filter(pl.col("design").is_in([*HALVES])).sort("label", "model", maintain_order=True)
+        for (label, model, design), part in halves.partition_by("label", "model", "design", as_dict=True).items():
+            values = {metric: rest for metric, *rest in part["metric", "value", "low", "high"].rows()}
+            shown = (_interval(*values[metric]) for metric in CALIBRATION)
+            note = part.filter(pl.col("value").is_null())["note"].first()
+            rows.append((label, model, HALVES[design], *part["n", "events"].row(0), *shown, note and str(note)))
+        columns = ["label", "model", "when", "samples", "events", *CALIBRATION.values(), "note"]
+        return SummaryTable(title="Recalibration", caption=RECALIBRATION, columns=columns, rows=rows)
+
+    def __repr__(self) -> str:
+        return f"<Validation of {self.differences.trained_on} on {self.differences.tested_on}>"
+
+
+def _interval(value: float | None, low: float | None, high: float | None) -> str | None:
+    return None if value is None else f"{value:z.3f}" + ("" if low is None else f" ({low:z.3f} to {high:z.3f})")

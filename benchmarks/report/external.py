@@ -1,0 +1,100 @@
+"""The section on the models of other cohorts that a release has tested."""
+
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.evaluation.designs import DESIGNS
+from periop.benchmarks.external.differences import FILE, read_differences
+from periop.benchmarks.external.validation import RECALIBRATION
+from periop.benchmarks.report.blocks import Block, Panel, ReportTable, heading
+from periop.benchmarks.report.board import pivot_metrics
+from periop.benchmarks.report.chapter import Chapter
+from periop.benchmarks.training.zoo import main_external_test
+from periop.cohorts.summary import SummaryTable
+from periop.releases.layout import external_folders, prediction_files, releases_folder, scores_folder
+from periop.releases.release import open_release
+
+TRANSFER = {  # each column's design and metric
+    "source_icu_auroc": ("transfer_source", "auroc"),
+    "external_auroc": ("external", "auroc"),
+    "source_icu_ece": ("transfer_source", "ece"),
+    "ece_before": ("before_recalibration", "ece"),
+    "ece_after": ("after_recalibration", "ece"),
+    "slope_before": ("before_recalibration", "calibration_slope"),
+    "slope_after": ("after_recalibration", "calibration_slope"),
+    "intercept_before": ("before_recalibration", "calibration_intercept"),
+    "intercept_after": ("after_recalibration", "calibration_intercept"),
+}
+AT_HOME = (
+    "Source ICU is the training source's own test patients who went to the ICU after surgery, with outcomes counted to "
+    "discharge."
+)
+
+
+def transfer_section(chapter: Chapter) -> Panel:
+    """The test that the release's spec declares, then each that was asked for."""
+    blocks = tested(chapter, "")
+    for out in external_folders(chapter.out):
+        if (scores_folder(out, chapter.release) / FILE).is_file():
+            other, trained = Chapter(chapter.release, out), f"{out.parent.name} {out.name}"
+            scores = all_scores(other, f"{trained}-scores", f"Models of {trained}, on all of {chapter.release.cohort}")
+            blocks.append(Panel("section", f"Models trained on {trained}", [scores, *tested(other, f"{trained}-")]))
+    return Panel("section", "Transfer and recalibration", blocks)
+
+
+def all_scores(chapter: Chapter, name: str, title: str) -> ReportTable:
+    rows = chapter.tables["scores"].filter(pl.col("metric").is_in(["auroc", "auprc", "brier", "mae"]))
+    key = ["label", "model"]
+    about = rows.unique(key, keep="first", maintain_order=True).select(*key, "n", "events", "profile", "note")
+    return chapter.table(name, title, pivot_metrics(rows, key).join(about, on=key, maintain_order="left"))
+
+
+def tested(chapter: Chapter, prefix: str) -> list[Block]:
+    """`prefix` keeps the files of each test apart."""
+    scores = pl.concat([chapter.tables["designs"], *source_scores(chapter)])
+    transferred, kinds = scores.filter(design="external")["label"], chapter.release.manifest.labels
+    labels = [label for label, kind in kinds.items() if kind == "binary" and label in transferred]
+    tabs = Panel("tabs", "Label", [transfer_tab(chapter, scores.filter(label=each), each, prefix) for each in labels])
+    if not ((folder := scores_folder(chapter.out, chapter.release)) / FILE).is_file():
+        return [tabs]
+
+    def shown(name: str, table: SummaryTable) -> ReportTable:
+        data = pl.DataFrame(table.rows, table.columns, orient="row", infer_schema_length=None)
+        return chapter.table(f"{prefix}shared-{name}", table.title, data, table.caption)
+
+    found = read_differences(folder)
+    features = Panel("fold", found.features.title, [shown("features", found.features)])
+    return [tabs, *found.notes, *(shown(*each) for each in found.tables.items()), features]
+
+
+def source_scores(chapter: Chapter) -> list[pl.DataFrame]:
+    """Each transferred model's scores in the very release that it was trained on."""
+    parts, trained_in = [], {}
+    for file in prediction_files(chapter.release, chapter.out):
+        trained_on = pl.read_parquet_metadata(file).get("trained_on", "")
+        if main_external_test(trained_on.partition("/")[0]) == chapter.release.cohort:  # no other has such scores
+            trained_in[file.stem] = releases_folder(chapter.out, trained_on)
+    for folder in filter(Path.is_dir, sorted(set(trained_in.values()))):
+        scores = Chapter(open_release(folder), chapter.out).tables["designs"].filter(design="transfer_source")
+        models = [model for model in trained_in if trained_in[model] == folder]
+        parts.append(scores.filter(pl.col("model").is_in(models)))
+    return parts
+
+
+def transfer_tab(chapter: Chapter, scores: pl.DataFrame, label: str, prefix: str) -> Panel:
+    columns = pl.DataFrame(
+        [(name, *pair) for name, pair in TRANSFER.items()], ["column", "design", "metric"], orient="row"
+    )
+    rows = columns.join(scores, on=["design", "metric"], maintain_order="left_right")
+    data = pivot_metrics(rows.with_columns(metric="column"), ["model", "label", "profile"])
+    sets = rows.sort(pl.col("value").is_null(), maintain_order=True).unique("design", keep="first", maintain_order=True)
+    sizes = [
+        f"{heading(DESIGNS[design])}: {n:,} samples, {note if value is None else f'{events:,} events'}."
+        for design, n, events, value, note in sets["design", "n", "events", "value", "note"].rows()
+    ]
+    if not rows["value"].count():
+        return Panel("section", label, sizes)
+    title = f"{label}: the external test, before and after recalibration"
+    caption = " ".join([*[AT_HOME] * ("transfer_source" in rows["design"]), RECALIBRATION, *sizes])
+    return Panel("section", label, [chapter.table(f"{prefix}{label}-transfer", title, data, caption, ("label",))])

@@ -1,0 +1,82 @@
+"""A cohort's models, tested on the cohort that a run names in `test_on`. Each fit is a step of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import dagster as dg
+
+from periop.pipelines.assets.wiring import checked_release, key, plain_failures
+from periop.pipelines.settings import Settings
+from periop.releases.markdown import table, text
+
+if TYPE_CHECKING:
+    from periop.benchmarks.training.job import Job
+
+STEP = "external_test"
+
+
+def external_asset(cohort: str, models: list[str], tested: str | None) -> dg.AssetsDefinition:
+    """`tested` is the cohort if it is known already. One that only the Launchpad names is built on the way."""
+    asset = key(cohort, STEP)
+    step = asset.to_python_identifier()
+    upstream = {"release": key(cohort, "release")} | ({"tested": key(tested, "release")} if tested else {})
+
+    def job(settings: Settings, model: str) -> Job:
+        from periop.benchmarks.training.job import Job
+
+        release, other = (checked_release(settings, name) for name in (cohort, settings.test_on or ""))
+        return Job(release, model, settings.profile, settings.device, settings.out, other, trials=settings.trials)
+
+    @dg.op(name=f"{step}_plan", ins={name: dg.In(dg.Nothing) for name in upstream}, out=dg.DynamicOut())
+    def plan(settings: Settings) -> Iterator[dg.DynamicOutput]:
+        if not settings.test_on:
+            return
+        with plain_failures():
+            settings.build(settings.test_on).publish()
+            for number, model in enumerate(models):
+                for task in job(settings, model).tasks():
+                    if task.design == "transfer":
+                        yield dg.DynamicOutput([model, *task], f"model{number}_seed{task.seed}")
+
+    @dg.op(name=f"{step}_fit", tags={"dagster/priority": 1})
+    def fit(settings: Settings, planned: list) -> None:
+        from periop.benchmarks.training.job import Task
+        from periop.benchmarks.training.task import run_task
+
+        with plain_failures():
+            run_task(job(settings, planned[0]), Task(*planned[1:]))
+
+    @dg.op(name=f"{step}_score", ins={"fits": dg.In(dg.Nothing)}, out=dg.Out(dg.Nothing))
+    def score(settings: Settings) -> dg.Output:
+        from periop.benchmarks.external.validation import Validation
+        from periop.benchmarks.training.run import finish
+        from periop.pipelines.leaderboard import external_board
+
+        if not settings.test_on:
+            return dg.Output(None, metadata={"tested_on": "Nothing. Name a cohort under `test_on` in the Launchpad."})
+        with plain_failures():
+            for model in models:
+                finish(last := job(settings, model), at_home=False)
+            assert last.pair
+            validation = Validation.of(last.pair, settings.out)
+        title, parts = external_board(last.pair.tested, validation)
+        shown = (f"{text(each.caption)}\n\n{table(each.header, each.rows) if each.rows else ''}" for each in parts)
+        metadata = {
+            "tested_on": dg.MetadataValue.text(validation.differences.tested_on),
+            "folder": dg.MetadataValue.path(validation.folder.resolve()),
+            "results": dg.MetadataValue.md("\n\n".join([f"**{text(title)}**", *shown])),
+        }
+        return dg.Output(None, metadata=metadata)
+
+    def steps(**ready: Any) -> Any:
+        return score(fits=plan(**ready).map(fit).collect())
+
+    return dg.AssetsDefinition.from_graph(
+        dg.graph(name=step, ins={name: dg.GraphIn() for name in upstream})(steps),
+        keys_by_input_name=upstream,
+        keys_by_output_name={"result": asset},
+        group_name=f"{cohort}_models",
+        descriptions_by_output_name={"result": f"Tests {cohort}'s models on the cohort in `test_on`, if one is named."},
+    )

@@ -62,11 +62,13 @@ def compare_features(trained: Release, tested: Release) -> list[SharedFeature]:
 
 
 def _held(release: Release) -> set[str]:
-    """The features that hold something. A column of 0 does only if that was recorded, as `emergency` is."""
+    """The features that hold something."""
     reads, codes = feature_codes(release.manifest.spec.source), {*release.codes["code"]}
-    return {
-        column.name
-        for column in release.all.features
-        if column.count()
-        and (column.dtype == pl.String or (column != 0).any() or codes & {*reads.get(column.name, ())})
-    }
+
+    def holds(known: pl.Series) -> bool:
+        if known.name.endswith("_hours_since"):  # undated results all get one time, just before the prediction
+            return known.n_unique() > 1
+        # A column of 0 holds something only if that was recorded, as `emergency` is in an elective cohort.
+        return known.dtype == pl.String or (known != 0).any() or bool(codes & {*reads.get(known.name, ())})
+
+    return {column.name for column in release.all.features if column.count() and holds(column.drop_nulls())}

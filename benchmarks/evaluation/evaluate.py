@@ -42,5 +42,6 @@ def evaluated(release: Release, out: Path) -> dict[str, pl.DataFrame]:
 
     with lock(record):
         predictions = prediction_files(release, out)
-        Step(f"{release.cohort}/scores", record, [RESULTS], {"the release": release.version}, predictions).once(write)
+        name = f"{release.cohort}/scores" + f" of {out.parent.name}'s models" * out.match("external/*/*")
+        Step(name, record, [RESULTS], {"the release": release.version}, predictions).once(write)
         return {name: pl.read_parquet(file, glob=False) for name, file in files.items()}

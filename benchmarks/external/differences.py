@@ -125,7 +125,7 @@ def _feature_notes(pair: Pair) -> Iterator[str]:
     used = {feature.name: feature for feature in pair.features if feature.is_used}
     yield f"The models are fitted on {len(used):,} of the {len(pair.features):,} features that either cohort has."
     one_sided = {feature.name for feature in pair.features if feature.is_in_one}
-    scores = []
+    scores: list[str] = []
     for name, entry in listed("derived").items():
         if name in used and any(matching([*one_sided, *scores], pattern) for pattern in entry.inputs):
             scores.append(name)

@@ -78,8 +78,8 @@ def _by_results(trained: Release, tested: Release) -> str:
     what = f"the sex, age and last results of {len(tests)} laboratory tests of a patient of {trained.cohort}"
     if alike >= FEWEST_MATCHES and alike > unlike:
         raise PeriopError(
-            f"{alike:,} patients of {tested.cohort} have {what}, so one seems to be a copy of the other's data. Leave "
-            "those patients out of one dump, or test on another cohort."
+            f"{alike:,} patients of {tested.cohort} have {what}, so one seems to be a copy of the other's data. Test "
+            "on a cohort whose patients come from elsewhere."
         )
     compared = theirs["subject_id"].n_unique()
     return f"Of the {compared:,} patients of {tested.cohort} who could be compared, {alike:,} have {what}."

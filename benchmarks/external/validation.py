@@ -40,8 +40,8 @@ class Validation:
         for (label, model, design), part in halves.partition_by("label", "model", "design", as_dict=True).items():
             values = {metric: rest for metric, *rest in part["metric", "value", "low", "high"].rows()}
             shown = (_interval(*values[metric]) for metric in CALIBRATION)
-            note = part.filter(pl.col("value").is_null())["note"].first()
-            rows.append((label, model, HALVES[design], *part["n", "events"].row(0), *shown, note and str(note)))
+            note = next(iter(part.filter(pl.col("value").is_null())["note"]), None)
+            rows.append((label, model, HALVES[design], *part["n", "events"].row(0), *shown, note))
         columns = ["label", "model", "when", "samples", "events", *CALIBRATION.values(), "note"]
         return SummaryTable(title="Recalibration", caption=RECALIBRATION, columns=columns, rows=rows)
 

@@ -69,7 +69,7 @@ class Job:
 
     @cached_property
     def pair(self) -> Pair | None:
-        return self.external and Pair(self.release, self.external)
+        return Pair(self.release, self.external) if self.external else None
 
     @property
     def recipe(self) -> Recipe:

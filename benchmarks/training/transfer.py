@@ -17,7 +17,7 @@ def shared_inputs(inputs: Inputs, source: str, other: str) -> Inputs:
     only_ours = tuple({code for name in ours.keys() - theirs.keys() for code in ours[name]})
 
     def is_ours_alone(code: str) -> bool:
-        if code.startswith(MEASUREMENTS):  # matched whole: vital/gcs_eye is not vital/gcs
+        if code.startswith(MEASUREMENTS):  # matched whole: vital/heart_rate_alarm_low is not vital/heart_rate
             return code not in their_codes and not code.startswith(tuple(c for c in their_codes if c.endswith("/")))
         return f"/{source}/" in code or (code.startswith(only_ours) and not code.startswith(their_codes))
 

@@ -94,11 +94,11 @@ def test_the_saved_transfer_model_gives_the_external_predictions(out, release, t
 
 def test_transfer_hides_what_the_other_source_never_records():
     events = table("""
-        sample_id | hours | code                 | value
-        0         | 1     | lab/creatinine       | 1.0
-        0         | 1     | lab/mimic/51234      | 1.0
-        0         | 1     | vital/gcs_eye        | 4.0
-        0         | 1     | action/physiotherapy |
+        sample_id | hours | code                       | value
+        0         | 1     | lab/creatinine             | 1.0
+        0         | 1     | lab/mimic/51234            | 1.0
+        0         | 1     | vital/heart_rate_alarm_low | 50.0
+        0         | 1     | action/physiotherapy       |
     """)
     shared = shared_inputs(inputs_of(1, {"age": [50.0], "had_physiotherapy": [1.0]}, events), "mimic", "eicu")
     assert shared.features.columns == ["sample_id", "age"]

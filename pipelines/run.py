@@ -12,6 +12,7 @@ from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError, say
 from periop.files import private_folder, written_aside
+from periop.nearest import did_you_mean
 from periop.pipelines.shortcuts import SHORTCUTS, how_to_name
 from periop.releases.build import Build
 from periop.releases.layout import staging_folder, synthetic_folder
@@ -35,6 +36,7 @@ class Run(BaseModel):
     device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to train.")
     design: Literal["auto", "cross_validation"] = Field(default="auto", description="How models are scored.")
     trials: int | None = Field(default=None, description="Tuning trials for each model. By default, the profile's.")
+    test_on: str | None = Field(default=None, description="Another cohort, on which the models are tested too.")
     models: list[str] = Field(default=[], description="The models, as given to `periop ui --models`.")
 
     @classmethod
@@ -90,9 +92,13 @@ class Run(BaseModel):
 
     def spec(self, name: str) -> CohortSpec:
         if name not in self.specs:
-            known = ", ".join(self.specs)
-            raise PeriopError(f"There is no cohort {name!r}. Choose from {known}, or add your own with --cohorts DIR.")
+            known = f"{did_you_mean(name, self.specs)}Choose from {', '.join(self.specs)}"
+            raise PeriopError(f"There is no cohort {name!r}. {known}, or add your own with --cohorts DIR.")
         return self.specs[name].under(self.protocol)
+
+    def model_named(self, name: str) -> str:
+        """FILE.py:FUNCTION for one of the user's, and otherwise the name itself."""
+        return by_name(self.models).get(name, name)
 
     def default_cohorts(self) -> list[str]:
         """Every cohort whose input is at hand."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from periop.benchmarks.training.zoo import recipes
 from periop.errors import PeriopError
 
-STEPS = ("cohort", "events", "features", "release", "scores")  # a model's asset lies beside these
+STEPS = ("cohort", "events", "features", "release", "scores", "external_test")  # a model's asset lies beside these
 
 
 def own_place(model: str, start: Path = Path()) -> tuple[Path, str] | None:

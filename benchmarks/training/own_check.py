@@ -24,10 +24,12 @@ TOLERANCE = 0.01  # of the spread of a target's margins, as sums are rounded dif
 class OwnReads:
     """Called around the user's code, and not around periop's, which does read the release."""
 
-    def __init__(self, release: Path, checkpoints: Path | None) -> None:
+    def __init__(self, releases: list[Path], checkpoints: Path | None) -> None:
         self.files: set[Path] = set()
         self.checkpoints = checkpoints and checkpoints.resolve()
-        self.kernel = KernelWatch({file.parent.resolve() for file in release.rglob("*.parquet")})
+        self.kernel = KernelWatch(
+            {file.parent.resolve() for release in releases for file in release.rglob("*.parquet")}
+        )
         weakref.finalize(self, self.kernel.close)
 
     @contextmanager
@@ -47,10 +49,10 @@ class OwnReads:
         return []
 
 
-def watched(method: Method, release: Path) -> Method:
+def watched(method: Method, releases: list[Path]) -> Method:
     own = method.recipe.own
     assert own
-    code = replace(own.code, watch=OwnReads(release, method.runtime.checkpoint))
+    code = replace(own.code, watch=OwnReads(releases, method.runtime.checkpoint))
     return replace(method, recipe=method.recipe.model_copy(update={"own": replace(own, code=code)}))
 
 

@@ -9,6 +9,7 @@ from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError
 from periop.features.sets import FEATURE_SETS
 from periop.files import read_yaml
+from periop.nearest import did_you_mean
 
 
 @cache
@@ -19,8 +20,9 @@ def recipes() -> dict[str, Recipe]:
 
 def recipe_of(name: str) -> Recipe:
     if name not in recipes():
+        hint = did_you_mean(name, recipes())
         raise PeriopError(
-            f"There is no model named {name!r}. Choose from: {', '.join(recipes())}, or FILE.py:FUNCTION."
+            f"There is no model named {name!r}. {hint}Choose from: {', '.join(recipes())}, or FILE.py:FUNCTION."
         )
     return recipes()[name]
 

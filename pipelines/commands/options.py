@@ -34,6 +34,7 @@ DesignOption = Annotated[
     typer.Option(help="`auto` is the paper's design, with folds where the test split has too few events."),
 ]
 Trials = Annotated[int | None, typer.Option(min=1, help="Tuning trials for each model.", show_default="the profile's")]
+TestOn = Annotated[str | None, typer.Option(metavar="COHORT", help="Also test the models on all of this cohort.")]
 Models = Annotated[
     str | None,
     typer.Option(
@@ -68,6 +69,7 @@ ON_REQUEST = {
     "device": (Device, "auto"),
     "design": (DesignOption, "auto"),
     "trials": (Trials, None),
+    "test_on": (TestOn, None),
     "models": (Models, None),
 }
 

@@ -54,7 +54,7 @@ def release(out, monkeypatch):
 
 def checked(model, **options):
     """The fitted model, and what the check finds."""
-    method = watched(Method(recipe_for(model), "quick", TARGETS, **options), EXAMPLES)
+    method = watched(Method(recipe_for(model), "quick", TARGETS, **options), [])
     fitted = fit(method, PATIENTS, ROLES)
     return fitted, "; ".join(moved_steps(method, PATIENTS, ROLES, fitted))
 

@@ -16,10 +16,12 @@ from periop.models.interface import Arrays, Dataset, Floats, Layout, Runtime, St
 from periop.models.own_code import OwnCode, OwnModelFailed, OwnRun
 
 SOFTENING = 1e-4  # gives a probability of 0 or 1 a finite margin, and changes no ranking
+SCORES = ("sklearn.metrics.", "sklearn.feature_selection.")  # their functions only compute
 PLAIN_TYPES = {
     "collections.OrderedDict",
     "collections.defaultdict",
     "numpy.dtype",
+    "scipy._lib.array_api_compat.numpy._aliases.asarray",  # a spline holds it
     "scipy.interpolate._bsplines.BSpline",
 }
 
@@ -81,7 +83,7 @@ class OwnEstimator:
 
         def is_trusted(name: str) -> bool:
             found = _defined(name)
-            if name.rpartition(".")[0] in own:
+            if name.rpartition(".")[0] in own or name.startswith(SCORES):
                 return found is not None
             return name in named or (isinstance(found, type) and name.partition(".")[0] in packages)
 

@@ -73,8 +73,11 @@ def _defaults(code: OwnCode, parameters: dict[str, Parameter]) -> dict[str, Any]
 def _kind(made: object) -> Component | None:
     if "torch" in sys.modules and isinstance(made, sys.modules["torch"].nn.Module):
         return MODULE
-    predicts = hasattr(made, "predict_proba") or hasattr(made, "decision_function")
-    return ESTIMATOR if predicts and hasattr(made, "fit") and not isinstance(made, type) else None
+    if isinstance(made, type) or not hasattr(made, "fit"):
+        return None
+    # A stack has these methods only once it is fitted.
+    is_classifier = hasattr(made, "__sklearn_tags__") and made.__sklearn_tags__().estimator_type == "classifier"
+    return ESTIMATOR if is_classifier or hasattr(made, "predict_proba") or hasattr(made, "decision_function") else None
 
 
 def _data(code: OwnCode, listed: list[Path]) -> tuple[Path, ...]:

@@ -88,6 +88,9 @@ SHAPES = {
     "lazy": "from torch import nn\ndef make(learning_rate=0.05): return nn.Sequential(nn.LazyLinear(1))",
     "forest": "from sklearn.ensemble import RandomForestClassifier as F\ndef make(): return F(4, max_depth=2)",
     "xgboost": "from xgboost import XGBClassifier\ndef make(): return XGBClassifier(n_estimators=3, subsample=0.5)",
+    "stack": "from sklearn import ensemble as e, model_selection as m, preprocessing as p\n"
+    "tuned = m.GridSearchCV(make_pipeline(p.SplineTransformer(), LogisticRegression()), {}, cv=2, scoring='roc_auc')\n"
+    "def make(): return e.StackingClassifier([('a', tuned)], cv=2)",
     "function": "def half(x): return x / 2\n"
     "def make(): return make_pipeline(FunctionTransformer(half), LogisticRegression())",
     "windows": "from sklearn.impute import SimpleImputer as I\nfrom sklearn.linear_model import RidgeClassifier as R\n"

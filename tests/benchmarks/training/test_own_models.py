@@ -107,7 +107,7 @@ def test_each_kind_passes_the_check_and_is_loaded_as_it_was_saved(name, write, t
     risks = fitted.predict(TEST.inputs)
     assert not faults and risks.equals(read_model(tmp_path / "saved", own=recipe_for(model).own).predict(TEST.inputs))
     assert str(fitted.own.code.file.parent) not in (tmp_path / "saved/model.json").read_text()
-    if name not in ("counts", "sequences.py:Bag"):  # everyone has the same tokens, in one order or the other
+    if name in ("lazy", "windows", "sequences.py:Gru"):  # these can see age, or the order of the heart rates
         assert auroc(TEST.targets(TARGETS)[:, 0], risks["prediction"].to_numpy()) > 0.58
 
 

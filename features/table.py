@@ -16,13 +16,13 @@ FOLDER = Path(__file__).parent
 BATCH = 8192  # samples at a time, so that their aggregates fit in memory
 
 
-def create_features(db: Connection, source: str) -> None:
+def create_features(db: Connection, source: str, recorded_as: str | None = None) -> None:
     """Over `visible_events` and `samples(sample_id, prediction_time)`, create `features(sample_id, ...)`.
 
     Events are aggregated in long form, then scattered into columns: an aggregate per column would visit every event
-    hundreds of times.
+    hundreds of times. `recorded_as` names the source of the events, if they are to give another's features.
     """
-    defaults = _create_lookups(db, source)
+    defaults = _create_lookups(db, source, recorded_as or source)
     run_sql(db, FOLDER / "score_macros.sql")
     scores = (FOLDER / "scores.sql").read_text(encoding="utf-8")
     has_asa = "asa" in feature_codes(source)
@@ -35,9 +35,10 @@ def create_features(db: Connection, source: str) -> None:
     db.execute("DROP TABLE code_summaries; DROP TABLE true_flags; DROP TABLE feature_cells")
 
 
-def _create_lookups(db: Connection, source: str) -> dict[str, float]:
+def _create_lookups(db: Connection, source: str, recorded_as: str) -> dict[str, float]:
     """Create the tables that table_cells.sql joins to. Returns each measured column's value where nothing was seen."""
-    prefixes = flags(source)
+    recorded = flags(recorded_as)
+    prefixes = {feature: recorded[feature] if own else [] for feature, own in flags(source).items()}
     columns = [*statistics(), *((feature, None, None) for feature in prefixes)]
     rows = [{"feature": f, "code": c, "statistic": s, "column_position": i} for i, (f, c, s) in enumerate(columns)]
     create_table(db, "measured_columns", rows)

@@ -15,7 +15,7 @@ from periop.releases.release import Release, as_release
 from periop.sources.staging import Staged
 
 if TYPE_CHECKING:
-    from periop.benchmarks.training.fitted import Fitted
+    from periop.benchmarks.sharing.predictor import Predictor
     from periop.leakage.auditing.code import FeatureCode
     from periop.leakage.auditing.verdict import Verdict
 
@@ -51,11 +51,11 @@ def train(
     *,
     design: Literal["auto", "cross_validation"] = "auto",
     trials: int | None = None,
-) -> Fitted:
+) -> Predictor:
     """Run the fits that are not done yet and store their predictions, for `external` too. Returns the first fit."""
+    from periop.benchmarks.sharing.loading import load_model
     from periop.benchmarks.training.job import Job
     from periop.benchmarks.training.run import finish
-    from periop.benchmarks.training.saved import load_model
 
     release = as_release(release, out)
     folder = output_folder(release, out)

@@ -12,10 +12,12 @@ from periop.pipelines.commands.build import build
 from periop.pipelines.commands.console import STOPPED, progress
 from periop.pipelines.commands.diff import diff
 from periop.pipelines.commands.export import export
+from periop.pipelines.commands.export_model import export_model
 from periop.pipelines.commands.fetch import fetch
 from periop.pipelines.commands.label_sensitivity import label_sensitivity
 from periop.pipelines.commands.leak_cost import leak_cost
 from periop.pipelines.commands.map import map
+from periop.pipelines.commands.predict import predict
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
@@ -32,6 +34,7 @@ PANELS = {
     "Build and train": (build, benchmark, report, ui, workers),
     "Simulate": (whatif,),
     "Bring your own": (map, score),
+    "Share a model": (export_model, predict),
     "Leakage": (audit, leak_cost, label_sensitivity),
     "Releases": (verify, diff, export),
     "Data": (fetch, synth),

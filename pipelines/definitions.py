@@ -9,6 +9,7 @@ from periop.pipelines.assets.graph import benchmark_assets
 from periop.pipelines.assets.wiring import key
 from periop.pipelines.run import Run
 from periop.pipelines.settings import as_resource
+from periop.pipelines.sharing import export_model, predict
 from periop.private import close_to_others
 
 
@@ -26,7 +27,8 @@ def definitions(run: Run) -> dg.Definitions:
         if key(spec.name, step) in keys
     ]
     # One process: every step already uses all the cores, and two at once would double the memory.
-    return dg.Definitions(assets, jobs=jobs, resources={"settings": as_resource(run)}, executor=dg.in_process_executor)
+    every_job, resources = (*jobs, export_model, predict), {"settings": as_resource(run)}
+    return dg.Definitions(assets, jobs=every_job, resources=resources, executor=dg.in_process_executor)
 
 
 if (home := Path(os.environ.get("DAGSTER_HOME", ""))).name == ".dagster" and home.is_dir():

@@ -15,16 +15,19 @@ TEMPLATE = Path(__file__).with_name("card.md.jinja")
 
 
 def write_card(manifest: Manifest, file: Path) -> None:
-    card = _template().render(dict(manifest), manifest=manifest)
-    file.write_text(re.sub(r"\n{3,}", "\n\n", card) + "\n", encoding="utf-8", newline="\n")
+    file.write_text(rendered(TEMPLATE, **dict(manifest), manifest=manifest), encoding="utf-8", newline="\n")
+
+
+def rendered(template: Path, /, **values: object) -> str:
+    return re.sub(r"\n{3,}", "\n\n", _template(template).render(values)) + "\n"
 
 
 @cache
-def _template() -> Template:
+def _template(file: Path) -> Template:
     environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     environment.filters["text"] = text
     environment.globals |= {"table": table, "share": share, "attrition": attrition_table, "labels": label_table}
-    return environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
+    return environment.from_string(file.read_text(encoding="utf-8"))
 
 
 def attrition_table(steps: Iterable[AttritionStep]) -> str:

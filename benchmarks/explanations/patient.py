@@ -9,6 +9,8 @@ from periop.benchmarks.explanations.attribution import METHODS, attributions, fe
 from periop.benchmarks.training.fitted import Fitted
 from periop.benchmarks.training.saved import load_model
 from periop.errors import PeriopError
+from periop.features.inputs import Inputs
+from periop.models.interface import Floats
 from periop.releases.release import Release, as_release
 
 BASELINE = "(baseline)"
@@ -23,20 +25,32 @@ def explain(
     """
     release = as_release(release, out)
     model = load_model(release, model, out) if isinstance(model, str) else model
-    names = model.description.layout.targets
     if model.description.model_class not in METHODS:
         raise PeriopError(f"{model} has no attribution method. The tree models and VR's Transformers do.")
-    if label not in names:
-        raise PeriopError(f"The model does not predict {label!r}. It predicts: {', '.join(names)}.")
+    target = target_of(model, label)
     rows = np.flatnonzero(release.all.samples["sample_id"] == sample_id)
     if not len(rows):
         raise PeriopError(f"{release.cohort} has no sample {sample_id}. Take a sample_id from its samples table.")
-    inputs, target = release.all.inputs().take(rows), names.index(label)
+    inputs = release.all.inputs().take(rows)
+    shares = attributions(model, model.encoder.transform(inputs), target)
+    return ranked(model, inputs, target, features_of(model).to_list(), shares).drop("sample_id")
+
+
+def target_of(model: Fitted, label: str) -> int:
+    if label not in (names := model.description.layout.targets):
+        raise PeriopError(f"The model does not predict {label!r}. It predicts: {', '.join(names)}.")
+    return names.index(label)
+
+
+def ranked(model: Fitted, inputs: Inputs, target: int, names: list[str], shares: Floats) -> pl.DataFrame:
+    """Each sample's explanation, from the shares of its margin: (samples, names + 1), with the baseline last."""
     calibration = model.description.calibrations[target]
-    *contributions, baseline = attributions(model, model.encoder.transform(inputs), target)[0] / calibration.temperature
-    values = inputs.features.cast(pl.String).unpivot(variable_name="feature")
-    features = pl.DataFrame({"feature": features_of(model), "contribution": contributions})
-    features = features.filter(pl.col("contribution") != 0).join(values, on="feature", how="left")
-    first = pl.DataFrame({"feature": [BASELINE], "contribution": [baseline + calibration.shift]})
-    largest_first = features.sort(-pl.col("contribution").abs(), "feature")
-    return pl.concat([first, largest_first], how="diagonal").select("feature", "value", "contribution")
+    shares = shares / calibration.temperature
+    shares[:, -1] += calibration.shift
+    rows, columns = np.nonzero((shares != 0) | (np.arange(len(names) + 1) == len(names)))
+    features = pl.Series([*names, BASELINE]).gather(columns)
+    parts = inputs.samples[rows].select("sample_id", feature=features, contribution=shares[rows, columns])
+    values = inputs.features.with_columns(pl.exclude("sample_id").cast(pl.String))
+    parts = parts.join(values.unpivot(index="sample_id", variable_name="feature"), ["sample_id", "feature"], "left")
+    order = ["sample_id", pl.col("feature") != BASELINE, -pl.col("contribution").abs(), "feature"]
+    return parts.sort(order).select("sample_id", "feature", "value", "contribution")

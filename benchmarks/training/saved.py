@@ -22,12 +22,17 @@ def load_model(
 
     Without a profile it is the `paper` one if there is one. The fit `transfer-seed0` reads only what eICU has too.
     """
-    release = as_release(release, out)
+    return read_model(model_folder(as_release(release, out), model, out, profile, fit), device)
+
+
+def model_folder(
+    release: Release, model: str, out: str | Path | None, profile: str | None = None, fit: str = "holdout-seed0"
+) -> Path:
     name = scored_name(model, recipes()[model], release.all.features.columns) if model in recipes() else model
     root = scores_folder(output_folder(release, out), release) / "models" / name
     for each in [profile] if profile else ["paper", "quick"]:
         if (root / each / fit / "model.json").is_file():
-            return read_model(root / each / fit, device)
+            return root / each / fit
     saved = sorted(file.parent.relative_to(root).as_posix() for file in root.glob("*/[!.]*/model.json"))
     if saved:
         raise PeriopError(f"{root} has no fit {fit}. Choose a profile and fit from: {', '.join(saved)}.")

@@ -73,8 +73,9 @@ class SourceMapping(Entry):
 class SourceFile:
     """The folder's source.yaml, checked. A folder that has none uses periop's own names."""
 
-    def __init__(self, source: str, folder: Path) -> None:
+    def __init__(self, source: str, folder: Path, may_lack: tuple[str, ...] = ()) -> None:
         self.path = folder / FILE
+        self.may_lack = may_lack  # columns that only the labels need
         self._file = SpecFile(self.path) if self.path.exists() else None
         self.mapping = self._file.validated(SourceMapping) if self._file else SourceMapping()
         self.conditions = describe(source).conditions.keys()

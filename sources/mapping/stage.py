@@ -33,10 +33,12 @@ class OwnData(NamedTuple):
     home: Path
 
 
-def read_own(source: str, folder: Path, home: Path, set_aside_bad_rows: bool = False) -> OwnData:
+def read_own(
+    source: str, folder: Path, home: Path, set_aside_bad_rows: bool = False, may_lack: tuple[str, ...] = ()
+) -> OwnData:
     if not folder.is_dir():
         raise PeriopError(f"{folder} is not a folder. Give the folder that holds your data.")
-    file = SourceFile(source, folder)
+    file = SourceFile(source, folder, may_lack)
     opener: Callable[[Path, SourceFile], Opened] = resolve(str(describe(source).opener))
     opened = opener(folder, file)
     return OwnData(source, file, opened, stage_files(opened.raw, home, set_aside_bad_rows), home)
@@ -63,7 +65,7 @@ def stage_mapped(source: str, folder: Path, staging_root: Path, set_aside_bad_ro
         step = Step(
             f"staged/{source}",
             home / "mapped.json",
-            [f"{__name__}:_convert", str(describe(source).opener)],
+            [f"{__name__}:convert", str(describe(source).opener)],
             {
                 "source.yaml": [own.file.digest, own.opened.notes],
                 "the data": {name: receipt.staged_name for name, receipt in own.receipts.items()},
@@ -72,7 +74,7 @@ def stage_mapped(source: str, folder: Path, staging_root: Path, set_aside_bad_ro
         )
         if not step.finished():
             with step.running() as work:
-                work.made, work.result = _convert(own)
+                work.made, work.result = convert(own)
     record = read_record(step.file) or Record()
     synthetic = is_synthetic(source, folder)
     set_aside = {name: len(each.contents.bad_rows) for name, each in own.receipts.items() if each.contents.bad_rows}
@@ -102,7 +104,7 @@ def _inputs(own: OwnData) -> Iterator[tuple[str, InputFile]]:
         yield file.stem, InputFile(name=file.name, bytes=file.stat().st_size, sha256=sha256(file))
 
 
-def _convert(own: OwnData) -> tuple[list[Path], dict[str, Any]]:
+def convert(own: OwnData) -> tuple[list[Path], dict[str, Any]]:
     mapping = own.file.mapping
     # A run that holds an older name fails rather than read newer rows.
     folder = own.home / f"mapped.{fingerprint(own.file.digest, [each.staged_name for each in own.receipts.values()])}"

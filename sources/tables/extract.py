@@ -101,7 +101,7 @@ def _own_names(
             raise file.error((name, "columns", role), reason)
         _require_column(own, path, header, file, (name, "columns", role))
     own_names = {role: mapped.columns.get(role, role).lower() for role in given.columns}
-    if missing := [role for role in given.required if own_names[role] not in header]:
+    if missing := [role for role in given.required if own_names[role] not in header and role not in file.may_lack]:
         reason = f"{path.name} has no column {', '.join(missing)}. Give your own name under `columns`, as in "
         raise file.error((name, "columns"), f"{reason}`{missing[0]}: NAME`. It has: {', '.join(header)}")
     return {role: own for role, own in own_names.items() if own in header}

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from periop.benchmarks.evaluation.evaluate import evaluate as evaluate
     from periop.benchmarks.evaluation.score import score as score
     from periop.benchmarks.explanations.patient import explain as explain
-    from periop.benchmarks.training.saved import load_model as load_model
+    from periop.benchmarks.sharing.export import export_model as export_model
+    from periop.benchmarks.sharing.loading import load_model as load_model
     from periop.benchmarks.whatif.advice import whatif as whatif
     from periop.errors import PeriopError as PeriopError
     from periop.pipelines.api import audit as audit
@@ -33,8 +34,9 @@ _PUBLIC = {
     "build": "periop.pipelines.api",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
+    "export_model": "periop.benchmarks.sharing.export",
     "load": "periop.releases.release",
-    "load_model": "periop.benchmarks.training.saved",
+    "load_model": "periop.benchmarks.sharing.loading",
     "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",
     "train": "periop.pipelines.api",

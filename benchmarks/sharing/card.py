@@ -1,0 +1,80 @@
+"""A model card: what a model predicts, for whom, from what and how well. It holds aggregates only."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from periop.cohorts.definition import CohortSettings, Declared, Label, Protocol
+from periop.releases.card import rendered
+
+FEWEST = 5  # patients behind any name or figure that a model's file shows
+
+
+class CardPart(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class ModelInput(CardPart):
+    """A column of the feature table, or a code of the events."""
+
+    name: str
+    kind: Literal["number", "category", "event"]
+    used: bool  # False if no prediction depends on it
+    unit: str = ""
+    known: float  # the share of the training samples that have it
+    low: float | None = None
+    high: float | None = None
+    typical: float | str | None = None
+    levels: tuple[str, ...] = ()
+    filled: bool = False  # the model never learnt what a blank means, so the typical value stands in for one
+
+
+class CardScore(CardPart):
+    label: str
+    design: str
+    metric: str
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int | None
+    events: int | None
+    runs: int | None
+    note: str | None
+
+
+class ModelCard(CardPart):
+    model: str
+    cohort: str
+    version: str
+    periop_version: str
+    synthetic: bool
+    protocol: Protocol
+    source: str
+    description: str
+    criteria: tuple[str, ...]
+    patients: int  # in the training split
+    labels: dict[str, Label]
+    class_cuts: dict[str, list[float]]
+    anchor: str
+    declared: tuple[Declared, ...]
+    settings: CohortSettings
+    inputs: tuple[ModelInput, ...]
+    limits: tuple[str, ...]
+    profile: str = ""
+    scores: tuple[CardScore, ...] = ()
+    rare: tuple[str, ...] = ()  # inputs for which the file holds the values of fewer than FEWEST patients
+
+    @property
+    def title(self) -> str:
+        marks = ["SYNTHETIC data"] * self.synthetic + ["protocol paper, with its leaks"] * (self.protocol == "paper")
+        return ", ".join([f"{self.model} from {self.cohort} {self.version}", *marks])
+
+    def of_kind(self, *kinds: str) -> list[ModelInput]:
+        return [each for each in self.inputs if each.kind in kinds]
+
+    def __str__(self) -> str:
+        return rendered(Path(__file__).with_name("card.md.jinja"), **dict(self), title=self.title, fewest=FEWEST)
+
+    def _repr_markdown_(self) -> str:
+        return str(self)

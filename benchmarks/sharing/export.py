@@ -1,0 +1,80 @@
+"""Export a trained model as one file, and prove that the file predicts what was scored."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from periop.benchmarks.evaluation.designs import DESIGNS, RESAMPLED
+from periop.benchmarks.evaluation.evaluate import evaluated
+from periop.benchmarks.sharing.card import FEWEST, CardScore, ModelCard
+from periop.benchmarks.sharing.describing import card_of
+from periop.benchmarks.sharing.model_file import read_model_file, write_model_file
+from periop.benchmarks.sharing.privacy import rare_inputs, scrubbed
+from periop.benchmarks.training.fitted import Fitted, read_model
+from periop.benchmarks.training.saved import model_folder
+from periop.errors import PeriopError
+from periop.files import written_aside
+from periop.releases.layout import output_folder
+from periop.releases.release import Release, as_release
+from periop.steps.step import in_words
+
+METRICS = ("auroc", "auprc", "brier", "calibration_slope", "calibration_intercept", "mae")
+TOLERANCE = 1e-4  # a network's sums differ this little from one device to another
+
+
+def export_model(
+    release: Release | str | Path,
+    model: str,
+    file: str | Path,
+    out: str | Path | None = None,
+    *,
+    allow_rare: bool = False,
+) -> ModelCard:
+    """Write the model that was scored on the test split, with its card and no patient's row. Returns the card.
+
+    A model that needs a value of very few real patients is refused, unless `allow_rare`.
+    """
+    release, file = as_release(release, out), Path(file)
+    if file.is_dir():
+        raise PeriopError(f"{file} is a folder. Name the file to write, such as {file / 'model.periop'}.")
+    folder = model_folder(release, model, out)
+    name, profile = folder.parents[1].name, folder.parent.name
+    fitted = read_model(folder)
+    card = card_of(fitted, release, name)
+    fitted = scrubbed(fitted, release, card)
+    if (rare := rare_inputs(fitted, release, card)) and not (allow_rare or card.synthetic):
+        raise PeriopError(
+            f"{name} needs values that fewer than {FEWEST} training patients gave, and they could be read from its "
+            f"file: {in_words(rare)}. Train it on more patients, or add --allow-rare if its readers may see them."
+        )
+    scores = _scores(release, output_folder(release, out), name, profile)
+    card = card.model_copy(update={"profile": profile, "scores": scores, "rare": tuple(rare)})
+    with written_aside(file) as draft:
+        write_model_file(draft, fitted, card)
+        _require_same(read_model_file(draft)[0], release, folder / "predictions.parquet")
+    return card
+
+
+def _scores(release: Release, out: Path, model: str, profile: str) -> tuple[CardScore, ...]:
+    rows = evaluated(release, out)["designs"].filter(model=model, profile=profile)
+    rows = rows.filter(pl.col("design").is_in(["holdout", *RESAMPLED]), pl.col("metric").is_in(METRICS))
+    if rows.is_empty():
+        raise PeriopError(
+            f"{model} has no scores for its card, as its run of profile {profile} did not finish. Run "
+            f"`periop benchmark {release.cohort} --models {model} --profile {profile}`."
+        )
+    rows = rows.with_columns(pl.col("design").replace(DESIGNS)).select(*CardScore.model_fields)
+    return tuple(CardScore(**row) for row in rows.to_dicts())
+
+
+def _require_same(exported: Fitted, release: Release, predictions: Path) -> None:
+    stored = pl.read_parquet(predictions, glob=False)
+    before, now = (
+        rows.sort("label", "class", "sample_id")["prediction"].to_numpy()
+        for rows in (stored, exported.predict(release.test.inputs()))
+    )
+    if before.shape != now.shape or not np.allclose(before, now, rtol=TOLERANCE, atol=TOLERANCE):
+        raise PeriopError(
+            f"The model no longer predicts what {predictions} holds, so it is not exported. Train it again."
+        )

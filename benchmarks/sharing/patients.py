@@ -1,0 +1,73 @@
+"""Patients who are in no release, and what their inputs lack or have that the training samples did not."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from periop.benchmarks.sharing.card import FEWEST, ModelCard
+from periop.features.inputs import Inputs
+
+PROBLEMS = ("missing", "out_of_range", "unknown", "assumed")
+FOUND = {"sample_id": pl.Int64, "input": pl.String, "problem": pl.String, "value": pl.String, "note": pl.String}
+EXPECTED = {"name": str, "kind": str, "used": bool, "unit": str, "known": float, "low": float, "high": float}
+
+
+@dataclass(frozen=True)
+class NewPatients:
+    ids: pl.DataFrame  # the user's own. A sample_id below is a position in this frame
+    inputs: Inputs
+    found: pl.DataFrame  # FOUND
+
+    def only(self, row: int) -> "NewPatients":
+        return NewPatients(self.ids, self.inputs.take(np.array([row])), self.found.filter(sample_id=row))
+
+    def named(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """In the patients' order, with their own ids in place of `sample_id`."""
+        rows = rows.sort("sample_id", maintain_order=True)
+        return self.ids[rows["sample_id"]].hstack(rows.drop("sample_id"))
+
+
+def checked(patients: NewPatients, card: ModelCard) -> NewPatients:
+    """With every problem listed, and the typical value in each blank that the model could not read."""
+    inputs = patients.inputs
+    expected = pl.from_dicts([each.model_dump(include={*EXPECTED}) for each in card.inputs], schema=EXPECTED)
+    numbers, categories = ([each.name for each in card.of_kind(kind)] for kind in ("number", "category"))
+    filled = {each.name: each.typical for each in card.inputs if each.filled and each.typical is not None}
+    levels = pl.DataFrame(
+        [(each.name, level) for each in card.inputs for level in each.levels], {"name": str, "value": str}, orient="row"
+    )
+    values, words = _cells(inputs, numbers, pl.Float64), _cells(inputs, categories, pl.String)
+    blanks = [cells.filter(pl.col("value").is_null()).select("sample_id", "name") for cells in (values, words)]
+    unknown = words.drop_nulls().join(levels, on=["name", "value"], how="anti")
+    if card.of_kind("event"):
+        events = inputs.events.select("sample_id", pl.col("code").alias("name"), "value").collect()
+        usual = expected.filter(pl.col("known") >= 0.5, pl.col("low").is_not_null(), kind="event").select("name")
+        every = inputs.samples.select("sample_id").join(usual, how="cross")
+        blanks.append(every.join(events, on=["sample_id", "name"], how="anti"))
+        values = pl.concat([values, events])
+        strange = events.join(expected, on="name", how="anti").filter(~pl.col("name").str.starts_with("encounter/"))
+        unknown = pl.concat([unknown, strange.with_columns(value=pl.lit(None, pl.String))])
+    missing = pl.concat(blanks).join(expected.filter("used"), on="name").with_columns(value=None)
+    outside = values.join(expected, on="name").filter(~pl.col("value").is_between("low", "high"))
+    taken = pl.col("name").replace_strict({name: str(value) for name, value in filled.items()}, default=None)
+    share = pl.format("{}% of the training samples had it", (pl.col("known") * 100).round().cast(pl.Int64))
+    found = [
+        _found(missing, "missing", pl.coalesce(pl.format("taken as {}, the typical value", taken), share)),
+        _found(outside, "out_of_range", pl.format("the training range is {} to {} {}", "low", "high", "unit")),
+        _found(unknown, "unknown", pl.lit(f"not read, or fewer than {FEWEST} training patients had it")),
+    ]
+    every_problem = pl.concat([patients.found, *found]).sort("sample_id", "problem", "input", "value")
+    features = inputs.features.with_columns(pl.col(name).fill_null(pl.lit(value)) for name, value in filled.items())
+    once = every_problem.unique(["sample_id", "problem", "input"], keep="first", maintain_order=True)
+    return NewPatients(patients.ids, replace(inputs, features=features), once)
+
+
+def _cells(inputs: Inputs, names: list[str], kind: type[pl.DataType]) -> pl.DataFrame:
+    cells = (inputs.features.select("sample_id", name=pl.lit(name), value=pl.col(name).cast(kind)) for name in names)
+    return pl.concat([pl.DataFrame(schema={"sample_id": pl.Int64, "name": pl.String, "value": kind}), *cells])
+
+
+def _found(rows: pl.DataFrame, problem: str, note: pl.Expr) -> pl.DataFrame:
+    named = rows.with_columns(input="name", problem=pl.lit(problem), note=note.str.strip_chars())
+    return named.select(pl.col(name).cast(kind) for name, kind in FOUND.items())

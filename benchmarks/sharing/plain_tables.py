@@ -1,0 +1,124 @@
+"""New patients from a folder of plain tables, through the same visibility rule and feature code as a release."""
+
+import tempfile
+from collections.abc import Iterator
+from datetime import datetime
+from fnmatch import filter as matching
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.sharing.card import ModelCard
+from periop.benchmarks.sharing.patients import FOUND, NewPatients
+from periop.errors import PeriopError, say
+from periop.features.inputs import Inputs
+from periop.features.table import create_features
+from periop.features.table_columns import feature_codes, listed
+from periop.features.visibility import create_visible_events
+from periop.sources.descriptor import describe, source_folders
+from periop.sources.events import create_events
+from periop.sources.mapping.stage import convert, read_own
+from periop.steps.step import in_words
+from periop.warehouse import Connection, attach_parquet, connect, count_rows, literal, run_sql
+
+PLAIN = "tables"
+ANCHORS = {
+    "operation_start": "started_at",
+    "before_anaesthesia": "started_at",
+    "operation_day": "date_trunc('day', started_at)",
+}
+COUNTS = ("_count", "earlier_admissions", "low_pressure_readings")
+OF_A_RELEASE = ("Your own ids", "No death is recorded", "have no discharge", "start at 00:00")  # notes to leave out
+
+
+def from_tables(folder: Path, card: ModelCard, at: datetime | None) -> NewPatients:
+    """`at` is the prediction time wherever the tables give none. By default it is now."""
+    if card.anchor not in ANCHORS and not at:
+        raise PeriopError(
+            f"{card.cohort} predicts at a time that plain tables do not give ({card.anchor}). Name it with --at."
+        )
+    source = card.source if card.source in source_folders() else PLAIN
+    with tempfile.TemporaryDirectory() as scratch, connect(Path(scratch)) as db:
+        _stage(db, folder, Path(scratch) / PLAIN, ANCHORS.get(card.anchor, "NULL"), at or datetime.now())
+        db.execute("CREATE TABLE timelines AS SELECT DISTINCT patient_id AS timeline_id FROM operations")
+        create_events(db, PLAIN, card.settings.timing)
+        run_sql(db, describe(PLAIN).folder / "encounters.sql")
+        run_sql(db, Path(__file__).with_name("new_samples.sql"), declared=["", *card.declared])
+        create_visible_events(db, card.settings.window)
+        create_features(db, source, recorded_as=PLAIN)
+        samples, features = (db.sql(f"FROM {name} ORDER BY sample_id").pl() for name in ("samples", "features"))
+        events, passed_over = db.sql("FROM visible_events").pl(), db.sql("FROM passed_over").pl()
+    features = features.with_columns(
+        pl.lit(None, pl.Float64 if each.kind == "number" else pl.String).alias(each.name)
+        for each in card.of_kind("number", "category")
+        if not _can_be_given(each.name, features)
+    )
+    found = [passed_over, *_assumed(features, events, card)]
+    return NewPatients(
+        samples.select(patient_id="own_patient_id", operation_id="own_operation_id"),
+        Inputs(samples.select("sample_id", "prediction_time"), features, events.lazy(), events.select("code").unique()),
+        pl.concat(rows.select(pl.col(name).cast(kind) for name, kind in FOUND.items()) for rows in found),
+    )
+
+
+def _stage(db: Connection, folder: Path, home: Path, anchor: str, at: datetime) -> None:
+    own = read_own(PLAIN, folder, home, may_lack=("admitted_at", "discharged_at"))
+    opened = own.opened
+
+    def attach(staging: Connection) -> list[str]:
+        notes = opened.attach(staging)
+        if untimed := count_rows(staging, f"given_operations WHERE {anchor} IS NULL"):
+            notes.append(f"Operations that are predicted as of {at:%Y-%m-%d %H:%M}: {untimed:,}.")
+        staging.execute(f"""
+            CREATE TABLE new_operations AS
+            SELECT * REPLACE (coalesce({anchor}, {literal(str(at))}::TIMESTAMP) AS started_at) FROM given_operations;
+            CREATE OR REPLACE VIEW given_operations AS FROM new_operations
+        """)
+        return notes
+
+    (*files, ids), result = convert(own._replace(opened=opened._replace(attach=attach)))
+    for name, file in {**{file.stem: file for file in files}, "own_ids": ids}.items():
+        attach_parquet(db, name, file)
+    for note in result["notes"]:
+        if not any(words in note for words in OF_A_RELEASE):
+            say(note)
+
+
+def _can_be_given(name: str, features: pl.DataFrame) -> bool:
+    """Whether plain tables can record a feature, or what it is worked out from."""
+    is_derived = name in listed("derived") and bool(listed("derived")[name].inputs)
+    return name in features.columns and (is_derived or name in feature_codes(PLAIN))
+
+
+def _assumed(features: pl.DataFrame, events: pl.DataFrame, card: ModelCard) -> Iterator[pl.DataFrame]:
+    """Each 0 that rests on no record, and each score that lacks a part."""
+    used = {each.name for each in card.inputs if each.used}
+
+    def has(*prefixes: str) -> pl.Expr:
+        shown = events.filter(pl.any_horizontal(pl.col("code").str.starts_with(each) for each in prefixes))
+        return pl.col("sample_id").is_in(shown["sample_id"].unique().implode())
+
+    def rows(name: str, where: pl.Expr, note: str) -> pl.DataFrame:
+        chosen = features.filter(where).select("sample_id", value=name)
+        return chosen.with_columns(input=pl.lit(name), problem=pl.lit("assumed"), note=pl.lit(note))
+
+    doubted = {name: pl.col(name).is_null() for name in features.columns}
+    for name in features.columns:
+        if name.startswith("has_"):
+            unseen = ~has("diagnosis/icd", f"encounter/unknown/{name}")
+        elif name.startswith("on_"):
+            unseen = ~has("medication/")
+        elif name.endswith(COUNTS):
+            unseen = pl.lit(True)
+        else:
+            continue
+        doubted[name] |= (pl.col(name) == 0) & unseen
+        if name in used:
+            yield rows(name, (pl.col(name) == 0) & unseen, "taken as 0, as the tables have no such record")
+    for name, entry in listed("derived").items():
+        parts = [part for pattern in entry.inputs for part in matching(doubted, pattern)]
+        if name in doubted and parts and (name.endswith("_proxy") or "*" in "".join(entry.inputs)):
+            doubted[name] = pl.lit(features.select(pl.any_horizontal(doubted[part] for part in parts)).to_series())
+            if name in used:
+                note = f"counts as absent or normal whatever is unknown of {in_words(entry.inputs)}"
+                yield rows(name, doubted[name] & pl.col(name).is_not_null(), note)

@@ -1,0 +1,107 @@
+"""A trained model that also predicts, checks and explains patients who are in no release."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from periop.benchmarks.explanations.attribution import METHODS, attributions, features_of
+from periop.benchmarks.explanations.patient import ranked, target_of
+from periop.benchmarks.explanations.shapley import sampled_shapley
+from periop.benchmarks.sharing.card import ModelCard
+from periop.benchmarks.sharing.feature_frame import from_features
+from periop.benchmarks.sharing.patients import PROBLEMS, NewPatients, checked
+from periop.benchmarks.sharing.plain_tables import from_tables
+from periop.benchmarks.training.fitted import Fitted
+from periop.errors import PeriopError, say
+from periop.features.inputs import Inputs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    PatientData = NewPatients | pl.DataFrame | pd.DataFrame | str | Path
+
+EXPLAINED_AT_ONCE = 256
+
+
+@dataclass(frozen=True, repr=False)
+class Predictor(Fitted):
+    """Its `data` is a folder of plain tables, a frame or file of features, or what `read` made of one."""
+
+    make_card: Callable[[], ModelCard]
+
+    @cached_property
+    def card(self) -> ModelCard:
+        return self.make_card()
+
+    def read(self, data: PatientData, *, id_column: str | None = None, at: datetime | None = None) -> NewPatients:
+        """`id_column` names the rows of features. `at` is the prediction time wherever plain tables give none."""
+        if isinstance(data, NewPatients):
+            return data
+        given = Path(data).expanduser() if isinstance(data, str | Path) else data
+        if isinstance(given, Path) and given.is_dir():
+            if id_column:
+                raise PeriopError("Plain tables have their own ids. Name their columns in source.yaml, not with --id.")
+            patients = from_tables(given, self.card, at)
+        else:
+            if at:
+                raise PeriopError("A table of features has no times. Leave --at out, or give a folder of plain tables.")
+            patients = from_features(given, self.card, id_column)
+        patients = checked(patients, self.card)
+        counts = patients.found.group_by("problem").agg(pl.col("sample_id").n_unique()).sort("problem")
+        if listed := ", ".join(f"{problem.replace('_', ' ')} in {count:,}" for problem, count in counts.rows()):
+            say(f"Of {patients.ids.height:,} rows, some inputs are {listed}.")
+        if self.card.synthetic or self.card.protocol == "paper":
+            say(f"The model is {self.card.title}.")
+        return patients
+
+    def predict(self, data: Inputs | PatientData) -> pl.DataFrame:
+        """One row per patient and target: their ids, `label, class, prediction, uncalibrated, threshold`.
+
+        For new patients, `missing, out_of_range, unknown, assumed` then list the inputs that `check` tells of.
+        """
+        if isinstance(data, Inputs):
+            return super().predict(data)
+        patients = self.read(data)
+        lists = patients.found.group_by("sample_id").agg(
+            pl.col("input").filter(problem=problem).alias(problem) for problem in PROBLEMS
+        )
+        risks = super().predict(patients.inputs).join(lists, on="sample_id", how="left", maintain_order="left")
+        return patients.named(risks.with_columns(pl.col(*PROBLEMS).fill_null([])))
+
+    def check(self, data: PatientData) -> pl.DataFrame:
+        """One row per patient and doubtful input: their ids, `input, problem, value, note`."""
+        patients = self.read(data)
+        return patients.named(patients.found)
+
+    def explain(self, data: PatientData, label: str | None = None) -> pl.DataFrame:
+        """Their ids, `label, feature, value, contribution`: the baseline, then the largest contribution first.
+
+        The contributions add up to the logit of the calibrated risk, or to log(1 + days).
+        """
+        targets = [target_of(self, label)] if label else [*range(len(self.description.targets))]
+        patients = self.read(data)
+        count = len(patients.inputs)
+        chunks = np.array_split(np.arange(count), -(-count // EXPLAINED_AT_ONCE))
+        parts = (part for rows in chunks for part in self._explained(patients.inputs.take(rows), targets))
+        return patients.named(pl.concat(parts).select("sample_id", "label", "feature", "value", "contribution"))
+
+    def _explained(self, inputs: Inputs, targets: list[int]) -> Iterator[pl.DataFrame]:
+        if self.description.model_class in METHODS:
+            names, arrays = features_of(self).to_list(), self.encoder.transform(inputs)
+            shares = [attributions(self, arrays, target) for target in targets]
+        else:
+            features = (each for each in self.card.of_kind("number", "category") if each.used)
+            typical = {each.name: each.typical if each.known >= 0.5 else None for each in features}
+            names, every = sampled_shapley(self, inputs, typical, [each.name for each in self.card.of_kind("event")])
+            shares = [every[..., target] for target in targets]
+        for target, values in zip(targets, shares, strict=True):
+            label = pl.lit(self.description.layout.targets[target])
+            yield ranked(self, inputs, target, names, values).with_columns(label=label)

@@ -1,0 +1,46 @@
+"""From an exported model and new patients' data to the files of results that the user names."""
+
+from datetime import datetime
+from pathlib import Path
+
+import polars as pl
+
+from periop.benchmarks.sharing.loading import load_model
+from periop.benchmarks.sharing.patients import NewPatients
+from periop.benchmarks.sharing.predictor import Predictor
+from periop.errors import PeriopError
+from periop.files import written_aside
+from periop.private import private_files
+
+
+def predict_to_files(
+    file: Path,
+    data: Path,
+    risks: Path | None = None,
+    explanations: Path | None = None,
+    problems: Path | None = None,
+    *,
+    id_column: str | None = None,
+    at: datetime | None = None,
+) -> tuple[Predictor, NewPatients]:
+    taken = {file.resolve(), data.resolve()}
+    for path in filter(None, (risks, explanations, problems)):
+        if path.suffix.lower() not in (".csv", ".parquet") or path.is_dir():
+            raise PeriopError(f"{path} cannot hold the results. Name a .csv or .parquet file.")
+        if path.resolve() in taken or path.resolve().parent == data.resolve():
+            raise PeriopError(f"{path} is named twice, or lies among the plain tables. Name another file.")
+        taken.add(path.resolve())
+    model = load_model(file)
+    patients = model.read(data, id_column=id_column, at=at)
+    for target, table in ((risks, model.predict), (explanations, model.explain), (problems, model.check)):
+        if target:
+            _write(table(patients).with_columns(model=pl.lit(model.card.title)), target)
+    return model, patients
+
+
+def _write(rows: pl.DataFrame, file: Path) -> None:
+    with private_files(), written_aside(file) as draft:
+        if file.suffix.lower() == ".parquet":
+            rows.write_parquet(draft)
+        else:
+            rows.with_columns(pl.col(pl.List(pl.String)).list.join("; ")).write_csv(draft)

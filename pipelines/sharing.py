@@ -1,0 +1,65 @@
+"""The UI's two jobs for a model that travels. They belong to no one cohort, so they are not assets."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+
+import dagster as dg
+
+from periop.errors import PeriopError
+from periop.pipelines.assets.wiring import checked_release, plain_failures
+from periop.pipelines.settings import Settings
+
+
+class ExportConfig(dg.Config):
+    cohort: str
+    model: str
+    file: str
+    allow_rare: bool = False
+
+
+class PredictConfig(dg.Config):
+    file: str
+    data: str
+    to: str
+    explanations: str = ""
+    problems: str = ""
+    id_column: str = ""
+    at: str = ""
+
+
+@dg.op
+def write_model(config: ExportConfig, settings: Settings) -> dg.Output:
+    from periop.benchmarks.sharing import export
+
+    with plain_failures():
+        release, file = checked_release(settings, config.cohort), _path(config.file)
+        card = export.export_model(release, config.model, file, settings.out, allow_rare=config.allow_rare)
+    return dg.Output(None, metadata={"file": dg.MetadataValue.path(file), "card": dg.MetadataValue.md(str(card))})
+
+
+@dg.op
+def write_risks(config: PredictConfig) -> None:
+    from periop.benchmarks.sharing.results import predict_to_files
+
+    with plain_failures():
+        try:
+            at = datetime.fromisoformat(config.at) if config.at else None
+        except ValueError:
+            raise PeriopError(f"at is {config.at!r}. Write it like 2024-03-31 14:05.") from None
+        files = [_path(name) if name else None for name in (config.to, config.explanations, config.problems)]
+        predict_to_files(_path(config.file), _path(config.data), *files, id_column=config.id_column or None, at=at)
+
+
+@dg.job(description="Writes a trained model as one file, with a model card and no patient rows.")
+def export_model() -> None:
+    write_model()
+
+
+@dg.job(description="Writes new patients' risks, from an exported model and plain tables or a file of features.")
+def predict() -> None:
+    write_risks()
+
+
+def _path(name: str) -> Path:
+    return Path(os.environ.get("PERIOP_START_FOLDER", ""), Path(name).expanduser()).resolve()

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 import dagster as dg
+from pydantic import Field
 
 from periop.errors import PeriopError
 from periop.pipelines.assets.wiring import checked_release, plain_failures
@@ -26,6 +27,7 @@ class PredictConfig(dg.Config):
     problems: str = ""
     id_column: str = ""
     at: str = ""
+    features: list[str] = Field(default=[])
 
 
 @dg.op
@@ -48,7 +50,8 @@ def write_risks(config: PredictConfig) -> None:
         except ValueError:
             raise PeriopError(f"at is {config.at!r}. Write it like 2024-03-31 14:05.") from None
         files = [_path(name) if name else None for name in (config.to, config.explanations, config.problems)]
-        predict_to_files(_path(config.file), _path(config.data), *files, id_column=config.id_column or None, at=at)
+        file, data, features = _path(config.file), _path(config.data), [str(_path(each)) for each in config.features]
+        predict_to_files(file, data, *files, id_column=config.id_column or None, at=at, features=features)
 
 
 @dg.job(description="Writes a trained model as one file, with a model card and no patient rows.")

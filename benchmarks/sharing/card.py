@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from periop.cohorts.definition import CohortSettings, Declared, Label, Protocol
 from periop.releases.card import rendered
+from periop.releases.manifest import OwnColumns
 
 FEWEST = 5  # patients behind any name or figure that a model's file shows
 
@@ -60,6 +61,7 @@ class ModelCard(CardPart):
     declared: tuple[Declared, ...]
     settings: CohortSettings
     inputs: tuple[ModelInput, ...]
+    own_features: tuple[OwnColumns, ...]
     limits: tuple[str, ...]
     profile: str = ""
     scores: tuple[CardScore, ...] = ()

@@ -17,6 +17,7 @@ from periop.features.trajectory_encoder import TrajectoryEncoder
 from periop.releases.release import Release
 
 WHO = ("age", "emergency", "procedure_group")  # checked even if unused: they say whom a model is for
+NO_AUDIT: dict[str, list[str]] = {"covered": [], "not_covered": []}
 UNITS = {"age": "years", "height": "cm", "weight": "kg", "bmi": "kg/m2", "egfr": "mL/min/1.73 m2"}
 
 
@@ -40,6 +41,7 @@ def card_of(fitted: Fitted, release: Release, name: str) -> ModelCard:
         declared=spec.declared,
         settings=spec.settings,
         inputs=(*_features(fitted, release), *_events(fitted, release)),
+        own_features=tuple(each.model_copy(update=NO_AUDIT) for each in manifest.own_features),
         limits=(*(spec.paper[each].description for each in spec.differences), *spec.later_eligibility, *spec.biases),
     )
 
@@ -118,5 +120,9 @@ def _used(fitted: Fitted, read: list[str]) -> set[str]:
 
 def _units(release: Release) -> dict[str, str]:
     units = dict(release.codes.select("code", "unit").drop_nulls().rows())
-    measured = (each for each in statistics() if each.statistic not in ("count", "hours_since"))
+    measured = (
+        each
+        for each in statistics(release.manifest.spec.own_concepts)
+        if each.statistic not in ("count", "hours_since")
+    )
     return {each.feature: units.get(each.code, "") for each in measured} | UNITS

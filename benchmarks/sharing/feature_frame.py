@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 
 from periop.benchmarks.sharing.card import ModelCard
-from periop.benchmarks.sharing.patients import FOUND, NewPatients
+from periop.benchmarks.sharing.patients import FOUND, NewPatients, with_blanks
 from periop.errors import PeriopError, say
 from periop.features.inputs import Inputs
 from periop.sources.readers.any_file import column_names, read_table
@@ -26,58 +26,57 @@ def from_features(data: Any, card: ModelCard, id_column: str | None) -> NewPatie
     """A feature that has no column is null."""
     if card.of_kind("event"):
         raise PeriopError(f"{card.model} reads events, which a table of features lacks. Give a folder of plain tables.")
+    ids, values = read_features(data, card, id_column)
+    samples = pl.select(sample_id=pl.int_range(values.height), prediction_time=pl.lit(None, pl.Datetime))
+    features = with_blanks(samples.select("sample_id").hstack(values), card)
+    inputs = Inputs(samples, features, pl.LazyFrame(schema=NO_EVENTS), pl.DataFrame(schema={"code": str}))
+    ids = ids if ids.width else samples.select(row=pl.col("sample_id") + 1)
+    return NewPatients(ids, inputs, pl.DataFrame(schema=FOUND))
+
+
+def read_features(data: Any, card: ModelCard, id_column: str | None) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The id columns, and the columns that are the model's inputs. A file's ids are text, so that 007 stays 007."""
     kinds: dict[str, ColumnType] = {
-        each.name.lower(): "DOUBLE" if each.kind == "number" else "VARCHAR" for each in card.inputs
+        each.name: "DOUBLE" if each.kind == "number" else "VARCHAR" for each in card.of_kind("number", "category")
     }
-    wanted = [id_column.lower()] if id_column else USUAL_IDS
+    wanted = [id_column.strip().lower()] if id_column else USUAL_IDS
     if isinstance(data, Path):
         if not data.is_file():
             raise PeriopError(f"There is no {data}. Name a folder of plain tables, or a CSV or Parquet file.")
         place, header = str(data), column_names(data, Table(columns=kinds))
         own = [name for name in wanted if name in header]
         columns = _present(kinds, header, own, place, card)
-        rows = pl.DataFrame(read_table(data, Table(columns=dict.fromkeys(own, "VARCHAR") | columns, filled=own[:1])))
+        typed = Table(columns=dict.fromkeys(own, "VARCHAR") | columns, filled=tuple(own[:1]))
+        rows = pl.DataFrame(read_table(data, typed))
         ids = rows.select(own)
     else:
         place, (frame, index) = "The frame", _as_arrow(data)
         header = [name.strip().lower() for name in frame.column_names]
         own = [name for name in wanted if name in header] or ([] if id_column else index)
-        rows = _typed(frame, Table(columns=_present(kinds, header, own, place, card)), place)
-        ids = pl.DataFrame(frame.select([header.index(name) for name in own])).rename(
-            {"__index_level_0__": "index"}, strict=False
-        )
+        columns = _present(kinds, header, own, place, card)
+        rows = _typed(frame, Table(columns=columns), place)
+        ids = pl.DataFrame(frame.select([header.index(name) for name in own]))
     if id_column and not own:
-        raise PeriopError(f"{place} has no column {id_column}. It has: {', '.join(header)}.")
+        raise PeriopError(f"{place} has no column {id_column}. Add it, or name one of: {', '.join(header)}.")
     if rows.is_empty():
         raise PeriopError(f"{place} has no rows. Give one for each patient.")
-    samples = pl.select(sample_id=pl.int_range(rows.height), prediction_time=pl.lit(None, pl.Datetime))
-    features = rows.with_columns(samples["sample_id"]).select(
-        "sample_id",
-        *(
-            (pl.col(each.name.lower()) if each.name.lower() in header else pl.lit(None))
-            .cast(pl.Float64 if each.kind == "number" else pl.String)
-            .alias(each.name)
-            for each in card.inputs
-        ),
-    )
-    inputs = Inputs(samples, features, pl.LazyFrame(schema=NO_EVENTS), pl.DataFrame(schema={"code": str}))
-    return NewPatients(ids if own else samples.select(row=pl.col("sample_id") + 1), inputs, pl.DataFrame(schema=FOUND))
+    return ids.rename({"__index_level_0__": "index"}, strict=False), rows.select(*columns).cast({pl.Categorical: str})
 
 
 def _present(
     kinds: dict[str, ColumnType], header: list[str], ids: list[str], place: str, card: ModelCard
 ) -> dict[str, ColumnType]:
-    used = [each.name.lower() for each in card.inputs if each.used]
+    used = [each.name for each in card.inputs if each.used]
     if not set(used) & set(header):
         raise PeriopError(
             f"{place} has no column that {card.model} reads, such as {', '.join(used[:3])}. Use the names on its card. "
             "For plain tables, name their folder."
         )
-    if absent := [name for name in used if name not in header]:
-        unread = {name: get_close_matches(name, absent, 1) for name in header if name not in (*kinds, *ids)}
-        named = [f"{name} (is it {close[0]}?)" for name, close in unread.items() if close]
-        named += [name for name, close in unread.items() if not close]
-        say(f"{place} has no column for {in_words(absent)}." + f" Not read: {in_words(named)}." * bool(named))
+    absent = [name for name in used if name not in header]
+    if absent and (unread := [name for name in header if name not in (*kinds, *ids)]):
+        close = {name: found[0] for name in unread if (found := get_close_matches(name, absent, 1))}
+        named = [*(f"{name} (is it {meant}?)" for name, meant in close.items()), *sorted({*unread} - {*close})]
+        say(f"{place} has columns that are not read: {in_words(named)}.")
     return {name: kind for name, kind in kinds.items() if name in header}
 
 

@@ -2,15 +2,16 @@
 -- Staging has already moved each start to its prediction time. `declared` lists the facts that the model's cohort saw.
 CREATE TABLE samples AS
 SELECT
-    row_number() OVER (ORDER BY encounter_id) - 1 AS sample_id, timeline_id, operated_at AS prediction_time,
-    own_patient_id, own_operation_id, operation, procedure_group,
+    row_number() OVER (ORDER BY encounter_id) - 1 AS sample_id, subject_id, encounter_id, timeline_id,
+    operated_at AS prediction_time, own_patient_id, own_operation_id, operation, procedure_group,
     if('demographics' IN getvariable('declared'), age, NULL) AS declared_age,
     if('demographics' IN getvariable('declared'), sex, NULL) AS declared_sex,
     if('urgency' IN getvariable('declared'), emergency, NULL) AS declared_emergency,
     if('procedure_group' IN getvariable('declared'), procedure_group, NULL) AS declared_procedure_group,
     if('operation' IN getvariable('declared'), operation, NULL) AS declared_operation,
-    if('department' IN getvariable('declared'), department, NULL) AS declared_department
-FROM encounters JOIN own_ids USING (encounter_id);
+    if('department' IN getvariable('declared'), department, NULL) AS declared_department,
+    NULL::VARCHAR AS declared_ethnicity, NULL::VARCHAR AS declared_operation_type
+FROM encounters JOIN own_ids USING (subject_id, encounter_id);
 
 -- Grain: one row per sample and thing in its records that the model is not shown as it was given.
 CREATE VIEW passed_over AS

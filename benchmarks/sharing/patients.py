@@ -28,6 +28,14 @@ class NewPatients:
         return self.ids[rows["sample_id"]].hstack(rows.drop("sample_id"))
 
 
+def with_blanks(features: pl.DataFrame, card: ModelCard) -> pl.DataFrame:
+    """With a column of nulls for each input that has none."""
+    absent = (each for each in card.of_kind("number", "category") if each.name not in features.schema)
+    return features.with_columns(
+        pl.lit(None, pl.Float64 if each.kind == "number" else pl.String).alias(each.name) for each in absent
+    )
+
+
 def checked(patients: NewPatients, card: ModelCard) -> NewPatients:
     """With every problem listed, and the typical value in each blank that the model could not read."""
     inputs = patients.inputs

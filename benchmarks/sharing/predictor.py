@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -15,6 +15,7 @@ import polars as pl
 from periop.benchmarks.explanations.attribution import METHODS, attributions, features_of
 from periop.benchmarks.explanations.patient import ranked, target_of
 from periop.benchmarks.explanations.shapley import sampled_shapley
+from periop.benchmarks.sharing.added_features import is_code, with_values
 from periop.benchmarks.sharing.card import ModelCard
 from periop.benchmarks.sharing.feature_frame import from_features
 from periop.benchmarks.sharing.patients import PROBLEMS, NewPatients, checked
@@ -22,6 +23,7 @@ from periop.benchmarks.sharing.plain_tables import from_tables
 from periop.benchmarks.training.fitted import Fitted
 from periop.errors import PeriopError, say
 from periop.features.inputs import Inputs
+from periop.steps.step import in_words
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,19 +43,38 @@ class Predictor(Fitted):
     def card(self) -> ModelCard:
         return self.make_card()
 
-    def read(self, data: PatientData, *, id_column: str | None = None, at: datetime | None = None) -> NewPatients:
-        """`id_column` names the rows of features. `at` is the prediction time wherever plain tables give none."""
+    def read(
+        self,
+        data: PatientData,
+        *,
+        id_column: str | None = None,
+        at: datetime | None = None,
+        features: Sequence[str | Path] = (),
+    ) -> NewPatients:
+        """`id_column` names the rows of a table of features. The other two are for plain tables.
+
+        `at` is the prediction time wherever they give none. Each of `features` is code that the cohort's spec named,
+        or a file with `operation_id` and further inputs.
+        """
         if isinstance(data, NewPatients):
             return data
         given = Path(data).expanduser() if isinstance(data, str | Path) else data
         if isinstance(given, Path) and given.is_dir():
             if id_column:
                 raise PeriopError("Plain tables have their own ids. Name their columns in source.yaml, not with --id.")
-            patients = from_tables(given, self.card, at)
+            code = [str(each) for each in features if is_code(str(each))]
+            patients = from_tables(given, self.card, at, code)
+            for file in (Path(each) for each in features if str(each) not in code):
+                patients = with_values(patients, self.card, file)
         else:
-            if at:
-                raise PeriopError("A table of features has no times. Leave --at out, or give a folder of plain tables.")
+            if at or features:
+                raise PeriopError("--at and --features are for a folder of plain tables. Leave them out.")
             patients = from_features(given, self.card, id_column)
+        held = patients.inputs.features
+        for own in self.card.own_features:
+            used = [each.name for each in self.card.inputs if each.used and each.name in own.columns]
+            if blank := [name for name in used if not held[name].count()]:
+                say(f"No patient has {in_words(blank)}, from {own.origin}. Add the column, or give it with --features.")
         patients = checked(patients, self.card)
         counts = patients.found.group_by("problem").agg(pl.col("sample_id").n_unique()).sort("problem")
         if listed := ", ".join(f"{problem.replace('_', ' ')} in {count:,}" for problem, count in counts.rows()):

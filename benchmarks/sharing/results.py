@@ -1,5 +1,6 @@
 """From an exported model and new patients' data to the files of results that the user names."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -22,8 +23,9 @@ def predict_to_files(
     *,
     id_column: str | None = None,
     at: datetime | None = None,
+    features: Sequence[str] = (),
 ) -> tuple[Predictor, NewPatients]:
-    taken = {file.resolve(), data.resolve()}
+    taken = {Path(path).resolve() for path in (file, data, *features)}
     for path in filter(None, (risks, explanations, problems)):
         if path.suffix.lower() not in (".csv", ".parquet") or path.is_dir():
             raise PeriopError(f"{path} cannot hold the results. Name a .csv or .parquet file.")
@@ -31,7 +33,7 @@ def predict_to_files(
             raise PeriopError(f"{path} is named twice, or lies among the plain tables. Name another file.")
         taken.add(path.resolve())
     model = load_model(file)
-    patients = model.read(data, id_column=id_column, at=at)
+    patients = model.read(data, id_column=id_column, at=at, features=features)
     for target, table in ((risks, model.predict), (explanations, model.explain), (problems, model.check)):
         if target:
             _write(table(patients).with_columns(model=pl.lit(model.card.title)), target)

@@ -33,6 +33,10 @@ def predict(
             show_default="now",
         ),
     ] = None,
+    features: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="The cohort's own feature code, or a table of more inputs. May be repeated."),
+    ] = None,
 ) -> None:
     """Give new patients their risks, the reasons for them, and what their data lack. Without DATA, show the card.
 
@@ -44,7 +48,9 @@ def predict(
     if not data:
         console.print(str(read_card(file)))
         return
-    model, patients = predict_to_files(file, data, to, explanations, problems, id_column=id_column, at=at)
+    model, patients = predict_to_files(
+        file, data, to, explanations, problems, id_column=id_column, at=at, features=features or ()
+    )
     for row in range(min(count := patients.ids.height, SHOWN)):
         named = ", ".join(f"{name} {value}" for name, value in patients.ids.row(row, named=True).items())
         one = patients.only(row)

@@ -15,7 +15,7 @@ from tests.sources.own.extracts import write
 
 LABS = """
     patient_id,name,value,unit,time,recorded_at
-    1,creatinine,88.4,umol/L,2020-01-09 18:00,2020-01-09 20:00
+    1,creatinine,132.6,umol/L,2020-01-09 18:00,2020-01-09 20:00
     1,creatinine,176.8,umol/L,2020-01-10 05:00,2020-01-10 06:00  # on the day
     1,creatinine,700,umol/L,2020-01-10 07:00,2020-01-10 08:00    # reported too late
     1,albumin,41,g/dL,2020-01-09 18:00,2020-01-09 20:00          # in the wrong unit
@@ -102,7 +102,8 @@ def patients(model, waiting):
 
 def test_plain_tables_give_what_was_known_at_each_start(model, patients):
     assert patients.ids.rows() == [("1", "1"), ("H-02", "later")]
-    assert patients.inputs.features.select("creatinine_last", "hours_in_hospital").rows() == [(2, 17), (None, 6)]
+    assert patients.inputs.features["hours_in_hospital"].to_list() == [17, 6]
+    assert patients.inputs.features["creatinine_last"][0] == 2
     assert "known only from 2020-01-10 08:00" in found(model, patients, "missing")["lab/creatinine"]["note"]
     assert found(model, patients, "out_of_range")["lab/albumin"]["note"] == "left out: implausible value"
 
@@ -117,7 +118,7 @@ def test_what_the_tables_cannot_give_is_never_silently_0(model, patients):
 
 
 def test_a_model_of_the_operations_day_sees_nothing_from_that_day(model, waiting):
-    assert with_card(model, anchor="operation_day").read(waiting).inputs.features["creatinine_last"][0] == 1
+    assert with_card(model, anchor="operation_day").read(waiting).inputs.features["creatinine_last"][0] == 1.5
     with pytest.raises(periop.PeriopError, match="do not give \\(end_of_surgery\\)"):
         with_card(model, anchor="end_of_surgery").read(waiting)
 

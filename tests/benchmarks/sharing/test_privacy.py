@@ -1,4 +1,4 @@
-"""Every model of the zoo is fitted on patients with telltale ids, names and values, and its file is searched for them."""
+"""Every model is fitted on patients with telltale ids, names and values, and its file is searched for them."""
 
 import json
 import re

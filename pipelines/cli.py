@@ -16,6 +16,7 @@ from periop.pipelines.commands.export_model import export_model
 from periop.pipelines.commands.fetch import fetch
 from periop.pipelines.commands.label_sensitivity import label_sensitivity
 from periop.pipelines.commands.leak_cost import leak_cost
+from periop.pipelines.commands.list import list as list_names
 from periop.pipelines.commands.map import map
 from periop.pipelines.commands.predict import predict
 from periop.pipelines.commands.report import report
@@ -37,7 +38,7 @@ PANELS = {
     "Share a model": (export_model, predict),
     "Leakage": (audit, leak_cost, label_sensitivity),
     "Releases": (verify, diff, export),
-    "Data": (fetch, synth),
+    "Data": (fetch, synth, list_names),
 }
 for panel, commands in PANELS.items():
     for command in commands:

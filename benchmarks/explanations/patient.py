@@ -11,6 +11,7 @@ from periop.benchmarks.training.saved import load_model
 from periop.errors import PeriopError
 from periop.features.inputs import Inputs
 from periop.models.interface import Floats
+from periop.nearest import did_you_mean
 from periop.releases.release import Release, as_release
 
 BASELINE = "(baseline)"
@@ -38,7 +39,8 @@ def explain(
 
 def target_of(model: Fitted, label: str) -> int:
     if label not in (names := model.description.layout.targets):
-        raise PeriopError(f"The model does not predict {label!r}. It predicts: {', '.join(names)}.")
+        hint = did_you_mean(label, names)
+        raise PeriopError(f"The model does not predict {label!r}. {hint}It predicts: {', '.join(names)}.")
     return names.index(label)
 
 

@@ -22,6 +22,7 @@ class ModelInput(CardPart):
     name: str
     kind: Literal["number", "category", "event"]
     used: bool  # False if no prediction depends on it
+    meaning: str = ""
     unit: str = ""
     known: float  # the share of the training samples that have it
     low: float | None = None

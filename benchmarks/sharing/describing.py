@@ -10,7 +10,6 @@ from periop.benchmarks.explanations.attribution import TreeModel
 from periop.benchmarks.sharing.card import FEWEST, ModelCard, ModelInput
 from periop.benchmarks.training.fitted import Fitted
 from periop.features.encoder import Encoder
-from periop.features.table_columns import statistics
 from periop.features.table_encoder import TableEncoder
 from periop.features.token_encoder import Tokeniser
 from periop.features.trajectory_encoder import TrajectoryEncoder
@@ -18,7 +17,6 @@ from periop.releases.release import Release
 
 WHO = ("age", "emergency", "procedure_group")  # checked even if unused: they say whom a model is for
 NO_AUDIT: dict[str, list[str]] = {"covered": [], "not_covered": []}
-UNITS = {"age": "years", "height": "cm", "weight": "kg", "bmi": "kg/m2", "egfr": "mL/min/1.73 m2"}
 
 
 def card_of(fitted: Fitted, release: Release, name: str) -> ModelCard:
@@ -64,11 +62,15 @@ def rounded(value: float, digits: int, rounding: str = ROUND_HALF_EVEN) -> float
 def _features(fitted: Fitted, release: Release) -> Iterator[ModelInput]:
     table, features = table_of(fitted.encoder), release.train.features
     read = [*table.numbers, *table.levels] if table else []
-    used, units = _used(fitted, read), _units(release)
+    used, meanings = (
+        _used(fitted, read),
+        release.dictionary.fill_null("").rows_by_key("feature", named=True, unique=True),
+    )
     for name in dict.fromkeys([*read, *(name for name in WHO if name in features.columns)]):
         column = features[name]
         rows = pl.DataFrame({"subject_id": release.train.samples["subject_id"], "value": column}).drop_nulls()
         shared = {"name": name, "used": name in used, "known": round(rows.height / column.len(), 2)}
+        shared |= {key: meanings.get(name, {}).get(key, "") for key in ("meaning", "unit")}
         filled = column.null_count() < FEWEST and not release.test.features[name].null_count()
         if column.dtype == pl.String:
             counts = rows.unique().group_by("value").len().filter(pl.col("len") >= FEWEST)
@@ -76,8 +78,7 @@ def _features(fitted: Fitted, release: Release) -> Iterator[ModelInput]:
             filled &= (column == levels.first()).sum() > column.len() / 2 if len(levels) else False
             yield ModelInput(**shared, kind="category", levels=sorted(levels), typical=levels.first(), filled=filled)
         else:
-            unit = units.get(name, "hours" if "hours_" in name else "")
-            yield ModelInput(**shared, **_spread(rows), kind="number", unit=unit, filled=filled)
+            yield ModelInput(**shared, **_spread(rows), kind="number", filled=filled)
 
 
 def _events(fitted: Fitted, release: Release) -> Iterator[ModelInput]:
@@ -116,13 +117,3 @@ def _used(fitted: Fitted, read: list[str]) -> set[str]:
         gains = (model.gains(target) for target in range(len(layout.targets)))
         return {layout.encoding["features"][column] for each in gains for column in each.nonzero()[0]}
     return {name for names in getattr(model, "selected", [read]) for name in names}
-
-
-def _units(release: Release) -> dict[str, str]:
-    units = dict(release.codes.select("code", "unit").drop_nulls().rows())
-    measured = (
-        each
-        for each in statistics(release.manifest.spec.own_concepts)
-        if each.statistic not in ("count", "hours_since")
-    )
-    return {each.feature: units.get(each.code, "") for each in measured} | UNITS

@@ -66,7 +66,7 @@ def planted(trained):
     )
     manifest = real.manifest.model_copy(update={"spec": spec})
     about = {"cohort": real.cohort, "version": real.version, "codes": real.codes, "manifest": manifest}
-    return data, SimpleNamespace(**about, train=split(roles.train), test=split(roles.test))
+    return data, SimpleNamespace(**about, dictionary=real.dictionary, train=split(roles.train), test=split(roles.test))
 
 
 def contents(file):

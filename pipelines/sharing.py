@@ -7,6 +7,7 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
+from periop.benchmarks.training.names import by_name
 from periop.errors import PeriopError
 from periop.pipelines.assets.wiring import checked_release, plain_failures
 from periop.pipelines.settings import Settings
@@ -27,6 +28,7 @@ class PredictConfig(dg.Config):
     problems: str = ""
     id_column: str = ""
     at: str = ""
+    code: str = ""
     features: list[str] = Field(default=[])
 
 
@@ -36,7 +38,8 @@ def write_model(config: ExportConfig, settings: Settings) -> dg.Output:
 
     with plain_failures():
         release, file = checked_release(settings, config.cohort), _path(config.file)
-        card = export.export_model(release, config.model, file, settings.out, allow_rare=config.allow_rare)
+        [model] = by_name([config.model], _path("")).values()
+        card = export.export_model(release, model, file, settings.out, allow_rare=config.allow_rare)
     return dg.Output(None, metadata={"file": dg.MetadataValue.path(file), "card": dg.MetadataValue.md(str(card))})
 
 
@@ -51,7 +54,8 @@ def write_risks(config: PredictConfig) -> None:
             raise PeriopError(f"at is {config.at!r}. Write it like 2024-03-31 14:05.") from None
         files = [_path(name) if name else None for name in (config.to, config.explanations, config.problems)]
         file, data, features = _path(config.file), _path(config.data), [str(_path(each)) for each in config.features]
-        predict_to_files(file, data, *files, id_column=config.id_column or None, at=at, features=features)
+        code = str(_path(config.code)) if config.code else None
+        predict_to_files(file, data, *files, id_column=config.id_column or None, at=at, features=features, code=code)
 
 
 @dg.job(description="Writes a trained model as one file, with a model card and no patient rows.")

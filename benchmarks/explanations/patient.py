@@ -27,7 +27,7 @@ def explain(
     release = as_release(release, out)
     model = load_model(release, model, out) if isinstance(model, str) else model
     if model.description.model_class not in METHODS:
-        raise PeriopError(f"{model} has no attribution method. The tree models and VR's Transformers do.")
+        raise PeriopError(f"{model} has no attribution method. Only periop's own tree models and VR's Transformers do.")
     target = target_of(model, label)
     rows = np.flatnonzero(release.all.samples["sample_id"] == sample_id)
     if not len(rows):

@@ -63,6 +63,7 @@ class ModelCard(CardPart):
     settings: CohortSettings
     inputs: tuple[ModelInput, ...]
     own_features: tuple[OwnColumns, ...]
+    code: str  # the user's function that made the model, if one did
     limits: tuple[str, ...]
     profile: str = ""
     scores: tuple[CardScore, ...] = ()

@@ -40,6 +40,7 @@ def card_of(fitted: Fitted, release: Release, name: str) -> ModelCard:
         settings=spec.settings,
         inputs=(*_features(fitted, release), *_events(fitted, release)),
         own_features=tuple(each.model_copy(update=NO_AUDIT) for each in manifest.own_features),
+        code=own.function if (own := fitted.description.own) else "",
         limits=(*(spec.paper[each].description for each in spec.differences), *spec.later_eligibility, *spec.biases),
     )
 

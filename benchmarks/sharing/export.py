@@ -9,10 +9,12 @@ from periop.benchmarks.evaluation.designs import DESIGNS, RESAMPLED
 from periop.benchmarks.evaluation.evaluate import evaluated
 from periop.benchmarks.sharing.card import FEWEST, CardScore, ModelCard
 from periop.benchmarks.sharing.describing import card_of
+from periop.benchmarks.sharing.kept_rows import kept_extremes
 from periop.benchmarks.sharing.model_file import read_model_file, write_model_file
 from periop.benchmarks.sharing.privacy import rare_inputs, scrubbed
+from periop.benchmarks.training.examples import Examples
 from periop.benchmarks.training.fitted import Fitted, read_model
-from periop.benchmarks.training.saved import model_folder
+from periop.benchmarks.training.saved import find_fit
 from periop.errors import PeriopError
 from periop.files import written_aside
 from periop.releases.layout import output_folder
@@ -38,12 +40,14 @@ def export_model(
     release, file = as_release(release, out), Path(file)
     if file.is_dir():
         raise PeriopError(f"{file} is a folder. Name the file to write, such as {file / 'model.periop'}.")
-    folder = model_folder(release, model, out)
+    folder, own = find_fit(release, model, out)
     name, profile = folder.parents[1].name, folder.parent.name
-    fitted = read_model(folder)
+    fitted = read_model(folder, own=own)
     card = card_of(fitted, release, name)
+    rare = kept_extremes(fitted, Examples.of(release.train), name)
     fitted = scrubbed(fitted, release, card)
-    if (rare := rare_inputs(fitted, release, card)) and not (allow_rare or card.synthetic):
+    rare += rare_inputs(fitted, release, card)
+    if rare and not (allow_rare or card.synthetic):
         raise PeriopError(
             f"{name} needs values that fewer than {FEWEST} training patients gave, and they could be read from its "
             f"file: {in_words(rare)}. Train it on more patients, or add --allow-rare if its readers may see them."
@@ -52,7 +56,7 @@ def export_model(
     card = card.model_copy(update={"profile": profile, "scores": scores, "rare": tuple(rare)})
     with written_aside(file) as draft:
         write_model_file(draft, fitted, card)
-        _require_same(read_model_file(draft)[0], release, folder / "predictions.parquet")
+        _require_same(read_model_file(draft, own=own)[0], release, folder / "predictions.parquet")
     return card
 
 

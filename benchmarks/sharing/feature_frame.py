@@ -1,6 +1,5 @@
 """New patients from a table of features: a Polars or pandas frame, or a CSV or Parquet file."""
 
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from periop.benchmarks.sharing.card import ModelCard
 from periop.benchmarks.sharing.patients import FOUND, NewPatients, with_blanks
 from periop.errors import PeriopError, say
 from periop.features.inputs import Inputs
+from periop.nearest import nearest
 from periop.sources.readers.any_file import column_names, read_table
 from periop.sources.readers.bad_rows import BadRow, summary_of
 from periop.sources.readers.cells import column_positions, typed_rows
@@ -74,7 +74,7 @@ def _present(
         )
     absent = [name for name in used if name not in header]
     if absent and (unread := [name for name in header if name not in (*kinds, *ids)]):
-        close = {name: found[0] for name in unread if (found := get_close_matches(name, absent, 1))}
+        close = {name: found for name in unread if (found := nearest(name, absent))}
         named = [*(f"{name} (is it {meant}?)" for name, meant in close.items()), *sorted({*unread} - {*close})]
         say(f"{place} has columns that are not read: {in_words(named)}.")
     return {name: kind for name, kind in kinds.items() if name in header}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from types import FunctionType, ModuleType
+from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
@@ -42,21 +43,21 @@ def kept_extremes(fitted: Fitted, train: Examples, name: str) -> list[str]:
     return [*dict.fromkeys(extremes)]
 
 
-def _arrays(held: object, place: str, seen: dict[int, object]) -> Iterator[tuple[str, np.ndarray]]:
-    """Each array that can be reached, under the class and attribute that hold it."""
+def _arrays(held: Any, place: str, seen: dict[int, object]) -> Iterator[tuple[str, Any]]:
+    """Each array or list of numbers that can be reached, under the class and attribute that hold it."""
     if id(held) in seen or isinstance(held, type | ModuleType | FunctionType):
         return
     seen[id(held)] = held
-    if issparse(held) or (hasattr(held, "__array__") and np.asarray(held).dtype.kind in "biuf"):
-        array = held if issparse(held) else np.asarray(held)
-        yield from [(place, array)] * bool(array.ndim)
-    elif isinstance(held, Mapping | list | tuple | np.ndarray):
-        for each in held.values() if isinstance(held, Mapping) else held.flat if isinstance(held, np.ndarray) else held:
-            yield from _arrays(np.array(each) if _is_numbers(each) else each, place, seen)
+    if issparse(held):
+        yield place, held
+    elif hasattr(held, "__array__") or (isinstance(held, list) and all(type(each) in (int, float) for each in held)):
+        if (array := np.asarray(held)).dtype == object:
+            yield from _arrays(array.tolist(), place, seen)
+        elif array.ndim and array.dtype.kind in "biuf":
+            yield place, array
+    elif isinstance(held, Mapping | list | tuple):
+        for each in held.values() if isinstance(held, Mapping) else held:
+            yield from _arrays(each, place, seen)
     else:
         for attribute, each in getattr(held, "__dict__", {}).items():
-            yield from _arrays(np.array(each) if _is_numbers(each) else each, f"{type(held).__name__}.{attribute}", seen)
-
-
-def _is_numbers(held: object) -> bool:
-    return isinstance(held, list) and all(isinstance(each, int | float) for each in held)
+            yield from _arrays(each, f"{type(held).__name__}.{attribute}", seen)

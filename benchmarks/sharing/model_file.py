@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from periop.benchmarks.sharing.card import ModelCard
 from periop.benchmarks.sharing.privacy import MaskedEncoder
 from periop.benchmarks.training.fitted import Fitted, read_model
+from periop.benchmarks.training.recipe import OwnModel
 from periop.errors import PeriopError
 
 FILE_FORMAT = 1
@@ -19,7 +20,6 @@ CONTENTS = "periop.json"
 
 
 def write_model_file(file: Path, fitted: Fitted, card: ModelCard) -> None:
-    """The same model always gives the same bytes."""
     contents = {"format_version": FILE_FORMAT, "card": card.model_dump(mode="json")}
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(file, "w") as archive:
         fitted.save(Path(folder))
@@ -49,12 +49,16 @@ def read_card(file: Path) -> ModelCard:
     )
 
 
-def read_model_file(file: Path, device: str = "cpu") -> tuple[Fitted, ModelCard]:
+def read_model_file(file: Path, device: str = "cpu", own: OwnModel | None = None) -> tuple[Fitted, ModelCard]:
     card = read_card(file)
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(file) as archive:
         archive.extractall(folder)
         try:
-            fitted = read_model(Path(folder), device)
+            fitted = read_model(Path(folder), device, own)
         except (PeriopError, RuntimeError) as error:
-            raise PeriopError(f"{file} cannot be opened. {str(error).replace(folder, 'what it holds')}") from error
+            cause = str(error).replace(folder, "What it holds")
+            remedy = f" Name your copy of {card.code} with --code, or in Python with code=." * bool(
+                card.code and not own
+            )
+            raise PeriopError(f"{file} cannot be opened. {cause}{remedy}") from error
     return replace(fitted, encoder=MaskedEncoder(inner=fitted.encoder, salt=card.version)), card

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 EXPLAINED_AT_ONCE = 256
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Predictor(Fitted):
     """Its `data` is a folder of plain tables, a frame or file of features, or what `read` made of one."""
 

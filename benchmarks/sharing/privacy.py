@@ -57,7 +57,7 @@ def scrubbed(fitted: Fitted, release: Release, card: ModelCard) -> Fitted:
     _blur_extremes(fitted, release)
     encoder = _scrubbed(fitted.encoder, card)
     layout = replace(fitted.description.layout, encoding=encoder.describe())
-    return Fitted(fitted.description.model_copy(update={"layout": layout}), encoder, fitted.model)
+    return replace(fitted, description=fitted.description.model_copy(update={"layout": layout}), encoder=encoder)
 
 
 def rare_inputs(fitted: Fitted, release: Release, card: ModelCard) -> list[str]:

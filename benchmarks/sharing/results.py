@@ -24,6 +24,7 @@ def predict_to_files(
     id_column: str | None = None,
     at: datetime | None = None,
     features: Sequence[str] = (),
+    code: str | None = None,
 ) -> tuple[Predictor, NewPatients]:
     taken = {Path(path).resolve() for path in (file, data, *features)}
     for path in filter(None, (risks, explanations, problems)):
@@ -32,7 +33,7 @@ def predict_to_files(
         if path.resolve() in taken or path.resolve().parent == data.resolve():
             raise PeriopError(f"{path} is named twice, or lies among the plain tables. Name another file.")
         taken.add(path.resolve())
-    model = load_model(file)
+    model = load_model(file, code=code)
     patients = model.read(data, id_column=id_column, at=at, features=features)
     for target, table in ((risks, model.predict), (explanations, model.explain), (problems, model.check)):
         if target:

@@ -9,7 +9,7 @@ from periop.pipelines.commands.options import ProtocolOption, ReleaseName, Relea
 
 def export_model(
     release: ReleaseName,
-    model: Annotated[str, typer.Argument(metavar="MODEL", help="A model that was trained on it.")],
+    model: Annotated[str, typer.Argument(metavar="MODEL", help="A model that was trained on it, or FILE.py:FUNCTION.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")],
     out: ReleaseOut = None,
     protocol: ProtocolOption = "strict",

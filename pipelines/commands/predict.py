@@ -37,6 +37,7 @@ def predict(
         list[str] | None,
         typer.Option(metavar="FILE", help="The cohort's own feature code, or a table of more inputs. May be repeated."),
     ] = None,
+    code: Annotated[str | None, typer.Option(metavar="FILE.py:FUNCTION", help="What made a model of your own.")] = None,
 ) -> None:
     """Give new patients their risks, the reasons for them, and what their data lack. Without DATA, show the card.
 
@@ -49,7 +50,7 @@ def predict(
         console.print(str(read_card(file)))
         return
     model, patients = predict_to_files(
-        file, data, to, explanations, problems, id_column=id_column, at=at, features=features or ()
+        file, data, to, explanations, problems, id_column=id_column, at=at, features=features or (), code=code
     )
     for row in range(min(count := patients.ids.height, SHOWN)):
         named = ", ".join(f"{name} {value}" for name, value in patients.ids.row(row, named=True).items())

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from periop.benchmarks.explanations.patient import explain as explain
     from periop.benchmarks.sharing.export import export_model as export_model
     from periop.benchmarks.sharing.loading import load_model as load_model
+    from periop.benchmarks.training.own_options import own_model as own_model
     from periop.benchmarks.whatif.advice import whatif as whatif
     from periop.errors import PeriopError as PeriopError
     from periop.pipelines.api import audit as audit
@@ -39,6 +40,7 @@ _PUBLIC = {
     "export_model": "periop.benchmarks.sharing.export",
     "load": "periop.releases.release",
     "load_model": "periop.benchmarks.sharing.loading",
+    "own_model": "periop.benchmarks.training.own_options",
     "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",
     "train": "periop.pipelines.api",

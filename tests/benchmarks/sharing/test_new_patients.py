@@ -37,7 +37,9 @@ def found(model, data, problem):
 
 
 def with_card(model, **changes):
-    return Predictor(model.description, model.encoder, model.model, lambda: model.card.model_copy(update=changes))
+    return Predictor(
+        model.description, model.encoder, model.model, make_card=lambda: model.card.model_copy(update=changes)
+    )
 
 
 def test_every_form_of_a_table_gives_the_same_risks_under_its_own_ids(model, features, trained, tmp_path):

@@ -1,13 +1,17 @@
-"""A cohort of plain tables with a feature of the user's own, from its build to new patients."""
+"""A cohort of plain tables with a feature and models of the user's own, from its build to new patients."""
 
 import numpy as np
 import polars as pl
 import pytest
 
 import periop
+from periop.benchmarks.sharing.kept_rows import kept_extremes
+from periop.benchmarks.training.fit import Method, fit
+from periop.benchmarks.training.own_recipe import recipe_for
 from periop.errors import notices_to
 from periop.pipelines.definitions import definitions
 from periop.pipelines.run import Run
+from tests.benchmarks.training.made_up import TARGETS, examples, thirds
 from tests.sources.own.extracts import write
 
 SPEC = """
@@ -20,6 +24,42 @@ features: [doubled.sql]
 """
 FEATURE = "SELECT sample_id, 2 * max(value) + 1 AS doubled FROM visible_events WHERE code = 'lab/sodium' GROUP BY ALL"
 
+MODELS = """
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
+
+
+class Remembers(LogisticRegression):
+    def fit(self, rows, answers):
+        self.examples_ = rows[:3].tolist()
+        return super().fit(rows, answers)
+
+
+def scaled():
+    return make_pipeline(MinMaxScaler(), LogisticRegression())
+
+
+def neighbours():
+    return make_pipeline(MinMaxScaler(), KNeighborsClassifier())
+
+
+def vectors():
+    return make_pipeline(MinMaxScaler(), SVC())
+
+
+def remembers():
+    return Remembers()
+
+
+def network(n_inputs):
+    from torch import nn
+
+    return nn.Linear(n_inputs, 1)
+"""
+
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
@@ -31,6 +71,7 @@ def desk(tmp_path_factory):
     (folder / "mine.yaml").write_text(SPEC)
     (folder / "mine.sql").write_text("SELECT encounter_id, operated_at AS prediction_time FROM encounters")
     (folder / "doubled.sql").write_text(FEATURE)
+    (folder / "my.py").write_text(MODELS)
     release = periop.build("mine", {"tables": folder / "data"}, folder / "out", cohorts=folder)
     periop.train(release, "xgboost", trials=1)
     periop.export_model(release, "xgboost", folder / "xgboost.periop")
@@ -69,6 +110,31 @@ def test_changed_feature_code_is_not_run(desk, tmp_path):
     (tmp_path / "doubled.sql").write_text(FEATURE.replace("2 *", "3 *"))
     with pytest.raises(periop.PeriopError, match=r"not code that mine was built with \(doubled.sql\)"):
         periop.load_model(desk / "xgboost.periop").read(desk / "data", features=[tmp_path / "doubled.sql"])
+
+
+@pytest.mark.parametrize("name", ["scaled", "network"])
+def test_an_own_model_travels_and_its_code_runs_only_if_named(desk, name):
+    release, code, file = periop.load("mine", desk / "out"), f"{desk}/my.py:{name}", desk / f"{name}.periop"
+    stored = periop.train(release, code, trials=1).predict(release.test.inputs())
+    card = periop.export_model(release, code, file, allow_rare=True)
+    assert ("the extremes in MinMaxScaler.data_max_" in card.rare) == (name == "scaled")
+    if name == "network":
+        with pytest.raises(periop.PeriopError, match=r"Name your copy of my.py:network with --code"):
+            periop.load_model(file)
+    model = periop.load_model(file, code=code if name == "network" else None)
+    assert model.predict(release.test.features)["prediction"].to_list() == stored["prediction"].to_list()
+    logit = model.explain(release.test.features.head(1))["contribution"].sum()
+    assert 1 / (1 + np.exp(-logit)) == pytest.approx(stored["prediction"][0], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "place"), [("neighbours", "_fit_X"), ("vectors", "support_vectors_"), ("remembers", "Remembers.examples_")]
+)
+def test_an_own_model_that_keeps_rows_is_refused(desk, name, place):
+    data, roles = examples(), thirds()
+    fitted = fit(Method(recipe_for(f"{desk}/my.py:{name}"), "quick", TARGETS), data, roles)
+    with pytest.raises(periop.PeriopError, match=f"keeps its training patients' rows, in .*{place}"):
+        kept_extremes(fitted, data.take(roles.train), name)
 
 
 def test_the_ui_exports_and_predicts(desk):

@@ -28,8 +28,12 @@ def definitions(run: Run) -> dg.Definitions:
         if key(spec.name, step) in keys
     ]
     # One process: every step already uses all the cores, and two at once would double the memory.
-    every_job, resources = (*jobs, export_model, predict), {"settings": as_resource(run)}
-    return dg.Definitions(assets, jobs=every_job, resources=resources, executor=dg.in_process_executor)
+    return dg.Definitions(
+        assets,
+        jobs=[*jobs, export_model, predict],
+        resources={"settings": as_resource(run)},
+        executor=dg.in_process_executor,
+    )
 
 
 if (home := Path(os.environ.get("DAGSTER_HOME", ""))).name == ".dagster" and home.is_dir():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from importlib.metadata import version
+from typing import Any
 
 import polars as pl
 
@@ -70,14 +71,15 @@ def _features(fitted: Fitted, release: Release) -> Iterator[ModelInput]:
     for name in dict.fromkeys([*read, *(name for name in WHO if name in features.columns)]):
         column = features[name]
         rows = pl.DataFrame({"subject_id": release.train.samples["subject_id"], "value": column}).drop_nulls()
-        shared = {"name": name, "used": name in used, "known": round(rows.height / column.len(), 2)}
+        shared: dict[str, Any] = {"name": name, "used": name in used, "known": round(rows.height / column.len(), 2)}
         shared |= {key: meanings.get(name, {}).get(key, "") for key in ("meaning", "unit")}
         filled = column.null_count() < FEWEST and not release.test.features[name].null_count()
         if column.dtype == pl.String:
             counts = rows.unique().group_by("value").len().filter(pl.col("len") >= FEWEST)
             levels = counts.sort("len", "value", descending=[True, False])["value"]
-            filled &= (column == levels.first()).sum() > column.len() / 2 if len(levels) else False
-            yield ModelInput(**shared, kind="category", levels=sorted(levels), typical=levels.first(), filled=filled)
+            typical = levels[0] if len(levels) else None
+            filled &= column.eq_missing(typical).sum() > column.len() / 2
+            yield ModelInput(**shared, kind="category", levels=tuple(levels.sort()), typical=typical, filled=filled)
         else:
             yield ModelInput(**shared, **_spread(rows), kind="number", filled=filled)
 
@@ -98,7 +100,7 @@ def _events(fitted: Fitted, release: Release) -> Iterator[ModelInput]:
             yield ModelInput(**spread, name=code, kind="event", used=True, known=known, unit=units.get(code, ""))
 
 
-def _spread(rows: pl.DataFrame) -> dict[str, float | None]:
+def _spread(rows: pl.DataFrame) -> dict[str, Any]:
     """From `subject_id, value`. The true extremes are each one patient's, so they are not given."""
     value = pl.col("value").cast(pl.Float64)
     patients = rows.group_by("subject_id").agg(lowest=value.min(), highest=value.max())

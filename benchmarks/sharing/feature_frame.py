@@ -46,8 +46,8 @@ def read_features(data: Any, card: ModelCard, id_column: str | None) -> tuple[pl
         place, header = str(data), column_names(data, Table(columns=kinds))
         own = [name for name in wanted if name in header]
         columns = _present(kinds, header, own, place, card)
-        typed = Table(columns=dict.fromkeys(own, "VARCHAR") | columns, filled=tuple(own[:1]))
-        rows = pl.DataFrame(read_table(data, typed))
+        text: dict[str, ColumnType] = dict.fromkeys(own, "VARCHAR")
+        rows = pl.DataFrame(read_table(data, Table(columns=text | columns, filled=tuple(own[:1]))))
         ids = rows.select(own)
     else:
         place, (frame, index) = "The frame", _as_arrow(data)

@@ -37,8 +37,8 @@ def kept_extremes(fitted: Fitted, train: Examples, name: str) -> list[str]:
         extremes += [f"the extremes in {place}"] * bool(found & ends)
     if kept:
         raise PeriopError(
-            f"{name} keeps its training patients' rows, in {in_words(kept)}, so it cannot be exported. Use a model that "
-            "keeps only weights or trees."
+            f"{name} keeps its training patients' rows, in {in_words(kept)}, so it cannot be exported. Use a model "
+            "that keeps only weights or trees."
         )
     return [*dict.fromkeys(extremes)]
 

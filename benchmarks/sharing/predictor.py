@@ -28,7 +28,7 @@ from periop.steps.step import in_words
 if TYPE_CHECKING:
     import pandas as pd
 
-    PatientData = NewPatients | pl.DataFrame | pd.DataFrame | str | Path
+    type PatientData = NewPatients | pl.DataFrame | pd.DataFrame | str | Path
 
 EXPLAINED_AT_ONCE = 256
 

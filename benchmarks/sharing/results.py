@@ -26,7 +26,7 @@ def predict_to_files(
     features: Sequence[str] = (),
     code: str | None = None,
 ) -> tuple[Predictor, NewPatients]:
-    taken = {Path(path).resolve() for path in (file, data, *features)}
+    taken = {path.resolve() for path in (file, data, *map(Path, features))}
     for path in filter(None, (risks, explanations, problems)):
         if path.suffix.lower() not in (".csv", ".parquet") or path.is_dir():
             raise PeriopError(f"{path} cannot hold the results. Name a .csv or .parquet file.")

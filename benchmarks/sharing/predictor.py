@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -28,7 +28,7 @@ from periop.steps.step import in_words
 if TYPE_CHECKING:
     import pandas as pd
 
-    type PatientData = NewPatients | pl.DataFrame | pd.DataFrame | str | Path
+    PatientData: TypeAlias = NewPatients | pl.DataFrame | pd.DataFrame | str | Path
 
 EXPLAINED_AT_ONCE = 256
 

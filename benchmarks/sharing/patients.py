@@ -8,6 +8,7 @@ import polars as pl
 from periop.benchmarks.sharing.card import FEWEST, ModelCard
 from periop.features.inputs import Inputs
 
+BLANK_MARK = "encounter/unknown/"  # begins the events by which plain tables say what they leave open
 PROBLEMS = ("missing", "out_of_range", "unknown", "assumed")
 FOUND = {"sample_id": pl.Int64, "input": pl.String, "problem": pl.String, "value": pl.String, "note": pl.String}
 EXPECTED = {"name": str, "kind": str, "used": bool, "unit": str, "known": float, "low": float, "high": float}
@@ -54,7 +55,7 @@ def checked(patients: NewPatients, card: ModelCard) -> NewPatients:
         every = inputs.samples.select("sample_id").join(usual, how="cross")
         blanks.append(every.join(events, on=["sample_id", "name"], how="anti"))
         values = pl.concat([values, events])
-        strange = events.join(expected, on="name", how="anti").filter(~pl.col("name").str.starts_with("encounter/"))
+        strange = events.join(expected, on="name", how="anti").filter(~pl.col("name").str.starts_with(BLANK_MARK))
         unknown = pl.concat([unknown, strange.with_columns(value=pl.lit(None, pl.String))])
     missing = pl.concat(blanks).join(expected.filter("used"), on="name").with_columns(value=None)
     outside = values.join(expected, on="name").filter(~pl.col("value").is_between("low", "high"))

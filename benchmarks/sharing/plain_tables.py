@@ -12,7 +12,7 @@ import polars as pl
 
 from periop.benchmarks.sharing.added_features import run_own_code
 from periop.benchmarks.sharing.card import ModelCard
-from periop.benchmarks.sharing.patients import FOUND, NewPatients, with_blanks
+from periop.benchmarks.sharing.patients import BLANK_MARK, FOUND, NewPatients, with_blanks
 from periop.errors import PeriopError, say
 from periop.features.inputs import Inputs
 from periop.features.table import create_features
@@ -55,7 +55,8 @@ def from_tables(folder: Path, card: ModelCard, at: datetime | None, code: list[s
         events, passed_over = db.sql("FROM visible_events").pl(), db.sql("FROM passed_over").pl()
     built_in = features.select("sample_id", *(name for name in features.columns if name in _recordable()))
     found = [passed_over, *_assumed(built_in, events, card)]
-    if card.source != PLAIN:
+    if source != card.source or describe(source).folder != describe(PLAIN).folder:
+        events = events.filter(~pl.col("code").str.starts_with(BLANK_MARK))  # the model's own source has none
         note = f"worked out by code that was written for the events of {card.source}"
         found += [_rows(features, name, pl.col(name).is_not_null(), note) for name in own]
     features = with_blanks(built_in.hstack(features.select(own)), card)
@@ -109,7 +110,7 @@ def _assumed(features: pl.DataFrame, events: pl.DataFrame, card: ModelCard) -> I
     doubted = {name: pl.col(name).is_null() for name in features.columns}
     for name in features.columns:
         if name.startswith("has_"):
-            unseen = ~has("diagnosis/icd", f"encounter/unknown/{name}")
+            unseen = ~has("diagnosis/icd", BLANK_MARK + name)
         elif name.startswith("on_"):
             unseen = ~has("medication/")
         elif name.endswith(COUNTS):

@@ -106,6 +106,7 @@ def test_plain_tables_give_what_was_known_at_each_start(model, patients):
     assert patients.ids.rows() == [("1", "1"), ("H-02", "later")]
     assert patients.inputs.features["hours_in_hospital"].to_list() == [17, 6]
     assert patients.inputs.features["creatinine_last"][0] == 2
+    assert not patients.inputs.events.collect()["code"].str.starts_with("encounter/unknown/").any()
     assert "known only from 2020-01-10 08:00" in found(model, patients, "missing")["lab/creatinine"]["note"]
     assert found(model, patients, "out_of_range")["lab/albumin"]["note"] == "left out: implausible value"
 

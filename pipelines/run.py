@@ -36,6 +36,7 @@ class Run(BaseModel):
     device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to train.")
     design: Literal["auto", "cross_validation"] = Field(default="auto", description="How models are scored.")
     trials: int | None = Field(default=None, description="Tuning trials for each model. By default, the profile's.")
+    test_on: str | None = Field(default=None, description="Another cohort, on which the models are tested too.")
     models: list[str] = Field(default=[], description="The models, as given to `periop ui --models`.")
 
     @classmethod
@@ -94,6 +95,10 @@ class Run(BaseModel):
             known = f"{did_you_mean(name, self.specs)}Choose from {', '.join(self.specs)}"
             raise PeriopError(f"There is no cohort {name!r}. {known}, or add your own with --cohorts DIR.")
         return self.specs[name].under(self.protocol)
+
+    def model_named(self, name: str) -> str:
+        """FILE.py:FUNCTION for one of the user's, and otherwise the name itself."""
+        return by_name(self.models).get(name, name)
 
     def default_cohorts(self) -> list[str]:
         """Every cohort whose input is at hand."""

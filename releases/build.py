@@ -99,7 +99,9 @@ class Build:
         inputs: dict[str, object] = {
             "the spec or its SQL": self.spec.content_hash(),
             "the dump": self.staged.fingerprint,
-            "which files its SQL names": _files_named(self.spec.query),
+            "which files its SQL names": _files_named(
+                "\n".join(filter(None, [self.spec.query, *self.spec.columns.values()]))
+            ),
         }
         own_code = self._own_code()
         for name, (method, _) in STEPS.items():

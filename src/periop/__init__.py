@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from periop.pipelines.api import build as build
     from periop.pipelines.api import report as report
     from periop.pipelines.api import train as train
+    from periop.pipelines.catalogue import catalogue as catalogue
+    from periop.pipelines.api import validate as validate
     from periop.releases.release import load as load
     from periop.releases.verification import verify as verify
 
@@ -31,6 +33,7 @@ _PUBLIC = {
     "PeriopError": "periop.errors",
     "audit": "periop.pipelines.api",
     "build": "periop.pipelines.api",
+    "catalogue": "periop.pipelines.catalogue",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
     "load": "periop.releases.release",
@@ -38,6 +41,7 @@ _PUBLIC = {
     "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",
     "train": "periop.pipelines.api",
+    "validate": "periop.pipelines.api",
     "verify": "periop.releases.verification",
     "whatif": "periop.benchmarks.whatif.advice",
 }

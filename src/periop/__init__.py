@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from periop.pipelines.api import build as build
     from periop.pipelines.api import report as report
     from periop.pipelines.api import train as train
-    from periop.pipelines.catalogue import catalogue as catalogue
     from periop.pipelines.api import validate as validate
+    from periop.pipelines.catalogue import catalogue as catalogue
     from periop.releases.release import load as load
     from periop.releases.verification import verify as verify
 

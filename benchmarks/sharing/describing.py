@@ -95,9 +95,12 @@ def _events(fitted: Fitted, release: Release) -> Iterator[ModelInput]:
     units = dict(release.codes.select("code", "unit").drop_nulls().rows())
     for (code,), rows in by_patient.collect(engine="streaming").sort("code").group_by("code", maintain_order=True):
         if rows.height >= FEWEST:
-            spread = _spread(rows.unpivot(["lowest", "highest"], index="subject_id").drop_nulls()) | {"typical": None}
+            spread = _spread(rows.unpivot(["lowest", "highest"], index="subject_id").drop_nulls())
+            low, high = spread.get("low"), spread.get("high")
             known = round(int(rows["samples"].sum()) / len(release.train), 2)
-            yield ModelInput(**spread, name=code, kind="event", used=True, known=known, unit=units.get(code, ""))
+            yield ModelInput(
+                name=code, kind="event", used=True, known=known, unit=units.get(code, ""), low=low, high=high
+            )
 
 
 def _spread(rows: pl.DataFrame) -> dict[str, Any]:

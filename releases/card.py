@@ -16,8 +16,11 @@ OVERVIEW = Path(__file__).with_name("overview.html.j2")
 
 
 def write_card(manifest: Manifest, file: Path) -> None:
-    card = _template(TEMPLATE).render(dict(manifest), manifest=manifest)
-    file.write_text(re.sub(r"\n{3,}", "\n\n", card) + "\n", encoding="utf-8", newline="\n")
+    file.write_text(rendered(TEMPLATE, **dict(manifest), manifest=manifest), encoding="utf-8", newline="\n")
+
+
+def rendered(template: Path, /, **values: object) -> str:
+    return re.sub(r"\n{3,}", "\n\n", _template(template).render(values)) + "\n"
 
 
 def overview_html(manifest: Manifest) -> str:

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from periop.benchmarks.evaluation.evaluate import evaluate as evaluate
     from periop.benchmarks.evaluation.score import score as score
     from periop.benchmarks.explanations.patient import explain as explain
+    from periop.benchmarks.sharing.export import export_model as export_model
+    from periop.benchmarks.sharing.loading import load_model as load_model
     from periop.benchmarks.training.own_options import own_model as own_model
-    from periop.benchmarks.training.saved import load_model as load_model
     from periop.benchmarks.whatif.advice import whatif as whatif
     from periop.errors import PeriopError as PeriopError
     from periop.pipelines.api import audit as audit
@@ -37,8 +38,9 @@ _PUBLIC = {
     "catalogue": "periop.pipelines.catalogue",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
+    "export_model": "periop.benchmarks.sharing.export",
     "load": "periop.releases.release",
-    "load_model": "periop.benchmarks.training.saved",
+    "load_model": "periop.benchmarks.sharing.loading",
     "own_model": "periop.benchmarks.training.own_options",
     "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",

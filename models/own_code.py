@@ -114,7 +114,8 @@ def _imports(file: Path, text: bytes, home: Path) -> Iterator[tuple[str, list[Pa
     try:
         tree = ast.parse(text, file)
     except SyntaxError as error:
-        raise PeriopError(f"{file}, line {error.lineno}, is not valid Python: {error.msg}.") from None
+        line = f", line {error.lineno}," if error.lineno else ""
+        raise PeriopError(f"{file}{line} is not valid Python: {error.msg}.") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from ((each.name, _files(home, each.name)) for each in node.names)

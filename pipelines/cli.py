@@ -19,6 +19,7 @@ from periop.pipelines.commands.map import map
 from periop.pipelines.commands.report import report
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
+from periop.pipelines.commands.table import table
 from periop.pipelines.commands.ui import ui
 from periop.pipelines.commands.verify import verify
 from periop.pipelines.commands.whatif import whatif
@@ -33,6 +34,7 @@ PANELS = {
     "Simulate": (whatif,),
     "Bring your own": (map, score),
     "Leakage": (audit, leak_cost, label_sensitivity),
+    "Publish": (table,),
     "Releases": (verify, diff, export),
     "Data": (fetch, synth),
 }

@@ -40,6 +40,11 @@ def prediction_files(release: Published, out: Path) -> list[Path]:
     return sorted((scores_folder(out, release) / "predictions").glob("[!.]*.parquet"))
 
 
+def tables_folder(out: Path, release: Published) -> Path:
+    """Tables for a paper."""
+    return out / "tables" / release.cohort / release.version
+
+
 def staging_folder(out: Path) -> Path:
     return out / "staged"
 

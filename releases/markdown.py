@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+MARKUP = re.compile(r"[\\`*<\[\]|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")  # _ inside a word is no markup
+
 
 def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     lines = [[text(name) for name in header], ["---"] * len(header), *([text(cell) for cell in row] for row in rows)]
@@ -13,4 +15,4 @@ def text(value: object) -> str:
     """Any value as Markdown that shows it as it is, on one line."""
     if isinstance(value, int):
         return f"{value:,}"
-    return re.sub(r"([\\`*<\[\]|])", r"\\\1", " ".join(str("" if value is None else value).split()))
+    return MARKUP.sub(r"\\\g<0>", " ".join(str("" if value is None else value).split()))

@@ -21,6 +21,10 @@ class Cell(NamedTuple):
     detail: str = ""
     style: str = ""
 
+    @property
+    def joined(self) -> str:
+        return f"{self.text} ({self.detail})" if self.detail else self.text
+
 
 @dataclass(frozen=True)
 class Figure:

@@ -1,4 +1,4 @@
-"""Who is in a release: attrition, ReportTable 1, labels and survival."""
+"""Who is in a release: attrition, Table 1, labels and survival."""
 
 from itertools import cycle
 
@@ -19,16 +19,7 @@ Point = tuple[float, float, float]  # day, share free of the outcome, number at 
 
 def cohort_section(chapter: Chapter) -> Panel:
     manifest = chapter.release.manifest
-    tables = [
-        chapter.table(
-            name,
-            table.title,
-            pl.DataFrame(table.rows, table.columns, orient="row", infer_schema_length=None),
-            table.caption,
-        )
-        for name, table in manifest.summary.tables.items()
-    ]
-    tables = [with_features(table, chapter.release) if table.name == "table_1" else table for table in tables]
+    tables = [summary_table(chapter, name) for name in manifest.summary.tables]
     curves = [stratified_figure(chapter, table) for table in tables if table and "at_risk" in table.data.columns]
     figures = Panel("figures", "", [attrition_figure(chapter), survival_figure(chapter), *curves])
     limits = [*manifest.spec.biases, *manifest.spec.later_eligibility, *manifest.summary.notes, *manifest.input_notes]
@@ -39,6 +30,13 @@ def cohort_section(chapter: Chapter) -> Panel:
         Panel("fold", "Known limits", limits),
     ]
     return Panel("section", "Cohort", [figures, label_table(chapter), *folds])
+
+
+def summary_table(chapter: Chapter, name: str) -> ReportTable:
+    stored = chapter.release.manifest.summary.tables[name]
+    rows = pl.DataFrame(stored.rows, stored.columns, orient="row", infer_schema_length=None)
+    table = chapter.table(name, stored.title, rows, stored.caption)
+    return with_features(table, chapter.release) if name == "table_1" else table
 
 
 def attrition_figure(chapter: Chapter) -> Figure:

@@ -100,7 +100,7 @@ def leaderboard(board: Leaderboard) -> ReportTable:
         .join(board.papers, on="model", how="left", maintain_order="left")
         .join(lead.select("model", "runs", "sd_over_runs", *scope), on="model", maintain_order="left")
     )
-    caption = [INTERVALS.get(board.design, RESAMPLED).format(runs=lead["runs"].max()), *notes(board)]
+    caption = [INTERVALS.get(board.design, RESAMPLED).format(runs=lead["runs"].max()), *notes(board.scores)]
     hidden: tuple[str, ...] = (*scope, "runs", "paper_ece", "brier_uncalibrated")
     if (lead["runs"] == 1).all() or board.design == "out_of_bag":
         hidden += ("sd_over_runs",)
@@ -112,10 +112,9 @@ def leaderboard(board: Leaderboard) -> ReportTable:
     return board.chapter.table(board.file("leaderboard"), title, data, " ".join(caption), hidden)
 
 
-def notes(board: Leaderboard) -> list[str]:
+def notes(scores: pl.DataFrame) -> list[str]:
     """Each note once, with the models that it is about unless that is all of them."""
-    rows = board.scores.select("model", pl.col("note").str.split("; ")).explode("note").drop_nulls()
+    rows = scores.select("model", pl.col("note").str.split("; ")).explode("note").drop_nulls()
     about = rows.group_by("note", maintain_order=True).agg(pl.col("model").unique(maintain_order=True))
-    return [
-        f"{'Note' if len(models) == len(board.models) else ', '.join(models)}: {note}." for note, models in about.rows()
-    ]
+    every = scores["model"].n_unique()
+    return [f"{'Note' if len(models) == every else ', '.join(models)}: {note}." for note, models in about.rows()]

@@ -46,17 +46,19 @@ def fit_rows(chapter: Chapter) -> pl.DataFrame:
     return pl.from_dicts(rows, FIT_COLUMNS)
 
 
-def comparability_warnings(chapter: Chapter) -> list[str]:
-    """Warnings for a leaderboard that separate runs have filled."""
-    fits = fit_rows(chapter).drop_nulls("trained_on")
+def comparability_warnings(chapter: Chapter, only: list[str] | None = None) -> list[str]:
+    """Warnings for a leaderboard that separate runs have filled, or for a table of `only` some of its models."""
+    files = [file for file in prediction_files(chapter.release, chapter.out) if not only or file.stem in only]
+    fits = fit_rows(chapter).drop_nulls("trained_on").filter(pl.col("model").is_in([file.stem for file in files]))
+    where = "" if only else " Leakage lists each one's fit."
     warnings = {
         "profile": "under different profiles",
         "trained_on": "on different releases",
         "tuning_trials": "with different numbers of tuning trials",
     }
-    caveats = (pl.read_parquet_metadata(file).get("caveat") for file in prediction_files(chapter.release, chapter.out))
+    caveats = (pl.read_parquet_metadata(file).get("caveat") for file in files)
     return [*filter(None, caveats)] + [
-        f"These models were trained {how}, so their scores are not like for like. Leakage lists each one's fit."
+        f"These models were trained {how}, so their scores are not like for like.{where}"
         for column, how in warnings.items()
         if fits[column].drop_nulls().n_unique() > 1
     ]

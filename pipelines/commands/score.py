@@ -55,8 +55,5 @@ def _show(title: str, rows: pl.DataFrame, columns: list[str]) -> None:
     from periop.benchmarks.report.blocks import ReportTable
 
     table = ReportTable("", title, rows.select(columns))
-    cells = (
-        [f"{cell.text} ({cell.detail})" if cell.detail else cell.text for cell in row]
-        for row in table.rows(rows.height)
-    )
+    cells = ([cell.joined for cell in row] for row in table.rows(rows.height))
     show_table(title, [cell.text for cell in table.header()], cells)

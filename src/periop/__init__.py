@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from periop.benchmarks.evaluation.evaluate import evaluate as evaluate
     from periop.benchmarks.evaluation.score import score as score
     from periop.benchmarks.explanations.patient import explain as explain
+    from periop.benchmarks.report.paper_tables import table as table
     from periop.benchmarks.training.saved import load_model as load_model
     from periop.benchmarks.whatif.advice import whatif as whatif
     from periop.errors import PeriopError as PeriopError
@@ -37,6 +38,7 @@ _PUBLIC = {
     "load_model": "periop.benchmarks.training.saved",
     "report": "periop.pipelines.api",
     "score": "periop.benchmarks.evaluation.score",
+    "table": "periop.benchmarks.report.paper_tables",
     "train": "periop.pipelines.api",
     "verify": "periop.releases.verification",
     "whatif": "periop.benchmarks.whatif.advice",

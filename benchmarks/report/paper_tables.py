@@ -1,0 +1,148 @@
+"""The tables of a paper: one label's scores, Table 1 and the attrition. Each caption says what it was made from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import polars as pl
+
+from periop.benchmarks.evaluation.designs import DESIGNS
+from periop.benchmarks.evaluation.measure import METRICS
+from periop.benchmarks.report.blocks import ReportTable
+from periop.benchmarks.report.board import Leaderboard, pivot_metrics
+from periop.benchmarks.report.chapter import Chapter
+from periop.benchmarks.report.cohort import attrition_figure, attrition_table, summary_table
+from periop.benchmarks.report.leaderboard import INTERVALS, RESAMPLED, notes
+from periop.benchmarks.report.leakage import UNCHECKED, comparability_warnings, fit_rows
+from periop.benchmarks.report.paper_formats import PaperTable
+from periop.benchmarks.statistics.significance import holm
+from periop.errors import PeriopError, say
+from periop.releases.layout import output_folder
+from periop.releases.release import Release, as_release
+from periop.sources.descriptor import title_of
+
+USUAL_METRICS = {"auroc": ["auroc", "auprc", "brier"], "mae": ["mae", "rmse"]}  # by the one that ranks
+TESTS = {"delong": "DeLong's test, clustered by patient", "bootstrap": "the paired bootstrap"}
+
+
+def table(
+    release: Release | str | Path,
+    label: str | None = None,
+    against: str | None = None,
+    out: str | Path | None = None,
+    *,
+    show: Literal["scores", "table1", "attrition"] = "scores",
+    design: str | None = None,
+    models: Sequence[str] = (),
+    metrics: Sequence[str] = (),
+) -> PaperTable:
+    """A table for a paper. Its `.write(file)` and `.text(format)` give LaTeX, Word, Markdown or CSV.
+
+    `scores` has a row for each model, with its paired test against the model `against`, or else against the best.
+    """
+    release = as_release(release, out)
+    chapter = Chapter(release, output_folder(release, out))
+    _require("table", [show], ["scores", "table1", "attrition"])
+    if show == "scores":
+        return _scores(_board(chapter, label, design), against, models, metrics)
+    if label or against or design or models or metrics:
+        raise PeriopError(f"{show} describes the whole cohort. Leave out the label, design, models and metrics.")
+    left = release.manifest.summary.attrition[-1]
+    size = f"{left.samples:,} samples of {left.patients:,} patients"
+    if show == "table1":
+        return PaperTable(_captioned(chapter, summary_table(chapter, "table_1"), "Who is in the cohort", size))
+    steps = replace(attrition_table(chapter), caption="Samples and patients are those left after each criterion.")
+    return PaperTable(_captioned(chapter, steps, "Attrition", size), attrition_figure(chapter))
+
+
+def _captioned(chapter: Chapter, rows: ReportTable, subject: str, facts: str) -> ReportTable:
+    manifest = chapter.release.manifest
+    source = title_of(manifest.spec.source)
+    data = "Synthetic data, which say nothing about real patients" if manifest.synthetic else f"Real data ({source})"
+    protocol = f"protocol {manifest.protocol}" + ", which keeps the paper's leaks" * (manifest.protocol == "paper")
+    origin = f"{data}; cohort {manifest.cohort}, release {manifest.version}; {protocol}; {facts}."
+    return replace(rows, caption=f"{subject}. {origin} {rows.caption}")
+
+
+def _require(what: str, wanted: Iterable[str], known: Iterable[str], where: str = "") -> None:
+    choices = list(dict.fromkeys(known))
+    for name in wanted:
+        if name not in choices:
+            raise PeriopError(f"There is no {what} {name!r}{where}. Choose from: {', '.join(choices)}.")
+
+
+def _board(chapter: Chapter, label: str | None, design: str | None) -> Leaderboard:
+    cohort, labels = chapter.release.cohort, [*chapter.release.manifest.labels]
+    if not label and len(labels) > 1:
+        raise PeriopError(f"Name one of {cohort}'s labels with --label: {', '.join(labels)}.")
+    _require("label", [label := label or labels[0]], labels, f" in {cohort}")
+    scored = chapter.tables["designs"].filter(label=label).drop_nulls("value")
+    if scored.is_empty():
+        reasons = chapter.tables["scores"].filter(label=label)["note"].drop_nulls().unique(maintain_order=True)
+        why = "; ".join(reasons) or f"run `periop benchmark {cohort}` or `periop score` first"
+        raise PeriopError(f"No model has a score for {label} in {cohort}: {why}.")
+    designs = [*(board.design for board in Leaderboard.all_of(chapter, label)), *scored["design"]]
+    _require("design", [design := design or designs[0]], designs, f" with scores for {label}")
+    return Leaderboard(chapter, label, design)
+
+
+def _scores(board: Leaderboard, against: str | None, models: Sequence[str], metrics: Sequence[str]) -> PaperTable:
+    chapter, where = board.chapter, f" for {board.label} in the design {board.design}"
+    _require("scored model", [*models, *filter(None, [against])], board.models, where)
+    _require("metric", metrics, METRICS[chapter.release.manifest.labels[board.label]], where)
+    elsewhere = set(chapter.tables["designs"].filter(label=board.label).drop_nulls("value")["model"]) - {*board.models}
+    if elsewhere and not models:
+        say(f"Left out, as they have no score on the {DESIGNS[board.design]}: {', '.join(sorted(elsewhere))}.")
+    names = [*dict.fromkeys([*(models or board.models), *filter(None, [against])])]
+    metrics = [*dict.fromkeys(metrics or USUAL_METRICS[board.metric])]
+    rows = pl.concat(board.scores.filter(metric=metric, model=name) for metric in metrics for name in names)
+    tests, test_caption = _paired_tests(board, names, against)
+    checks = fit_rows(chapter).select("model", leak_check="result")
+    scope = ("label", "design", "n", "events", "profile", "runs")
+    data = pivot_metrics(rows, ["model"])
+    for more in (tests, checks, rows.select("model", *scope).unique("model")):
+        data = data.join(more, on="model", how="left", maintain_order="left")
+
+    runs = max(data["runs"])
+    caption = [
+        INTERVALS.get(board.design, RESAMPLED).format(runs=runs),
+        f"Scores are means of up to {runs} repeats or seeds." * (runs > 1 and board.design != "out_of_bag"),
+        test_caption,
+        *notes(rows),
+        *_warnings(chapter, data),
+    ]
+    hidden = (*scope, "against") + ("leak_check",) * (set(data["leak_check"]) == {"passed"})
+    made = chapter.table(board.file("scores"), board.label, data, " ".join(filter(None, caption)), hidden)
+    meaning = chapter.release.manifest.spec.labels[board.label].description.rstrip(".")
+    return PaperTable(_captioned(chapter, made, f"Scores for {board.label} ({meaning})", board.facts))
+
+
+def _paired_tests(board: Leaderboard, names: list[str], against: str | None) -> tuple[pl.DataFrame, str]:
+    """Each model less one of them, and what the caption says of that. An evaluation stores every pair that it can."""
+    baseline = against or next(model for model in board.models if model in names)
+    rows = board.rows("comparisons").filter(
+        pl.col("model").is_in(names), pl.col("test") != "nadeau_bengio", baseline=baseline, metric=board.metric
+    )
+    if rows.is_empty():
+        return rows.select("model"), "These predictions allow no paired test." * (len(names) > 1)
+    tests = pivot_metrics(rows.with_columns(metric=pl.lit(f"difference_{board.metric}")), ["model"]).with_columns(
+        rows["p"], p_holm=pl.Series(holm(rows["p"].to_numpy()), nan_to_null=True), against=pl.lit(baseline)
+    )
+    chosen = "" if against else ", which was picked for having the best score and is flattered by that"
+    caption = f"Δ {board.metric.upper()} is each model less {baseline}{chosen}. "
+    if test := TESTS.get(rows["test"][0]):
+        caption += f"p is two-sided, by {test}, and takes the fitted models as given. "
+        return tests, caption + "Holm's correction covers the tests in this table."
+    return tests, caption + "Its range is over draws that overlap, so there is no test, and unlike draws have no Δ."
+
+
+def _warnings(chapter: Chapter, data: pl.DataFrame) -> list[str]:
+    doubts = {
+        "Trained briefly, under the profile quick": pl.col("profile") == "quick",
+        "periop did not check that these were fitted on training rows alone": pl.col("leak_check") == UNCHECKED,
+        "Fitted on test rows too": pl.col("leak_check").str.starts_with("failed"),
+    }
+    named = {doubt: ", ".join(data.filter(applies)["model"]) for doubt, applies in doubts.items()}
+    unlike = comparability_warnings(chapter, [*data["model"]])
+    return [f"{doubt}: {models}." for doubt, models in named.items() if models] + unlike

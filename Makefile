@@ -8,6 +8,7 @@ EXTRA ?= cpu
 TORCH_PIP_ARGS ?=
 BIN := .venv/bin
 INSTALLED := .venv/.installed-$(EXTRA)
+LOCK := constraints.txt
 
 # The shell reads each value from the environment, so a path may hold spaces and quotes.
 export MIMIC EICU VITALDB OUT PROTOCOL PROFILE MODELS
@@ -17,7 +18,7 @@ SOURCES = $(if $(SOURCE),$(shell printf '%s' '$(subst ','\'',$(SOURCE))' | sed -
 OPTIONS = $(SOURCES) $(call option,mimic,MIMIC) $(call option,eicu,EICU) $(call option,vitaldb,VITALDB) $(call option,out,OUT) \
 	$(call option,protocol,PROTOCOL)
 
-.PHONY: benchmark test quick lint ui install
+.PHONY: benchmark test quick lint ui install lock
 
 benchmark: $(INSTALLED)
 	$(BIN)/periop benchmark $(COHORTS) $(strip $(OPTIONS) $(call option,profile,PROFILE) $(call option,models,MODELS))
@@ -39,10 +40,17 @@ ui: $(INSTALLED)
 
 install: $(INSTALLED)
 
-# The tests compare with meds-evaluation. Its command line needs Hydra, which pins a parser that breaks Dagster.
-$(INSTALLED): pyproject.toml
+# Pins every library, for each system and Python. It keeps the pins that still fit: UPGRADE=--upgrade takes the newest.
+lock:
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet torch==2.13.0 $(TORCH_PIP_ARGS)
-	$(BIN)/pip install --quiet --editable ".[$(EXTRA),celery,dev]"
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-annotate --system-certs \
+		--custom-compile-command "make lock" --quiet --output-file $(LOCK) $(UPGRADE)
+
+# The tests compare with meds-evaluation. Its command line needs Hydra, which pins a parser that breaks Dagster.
+$(INSTALLED): pyproject.toml $(LOCK)
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint $(LOCK) torch $(TORCH_PIP_ARGS)
+	$(BIN)/pip install --quiet --constraint $(LOCK) --editable ".[$(EXTRA),celery,dev]"
 	$(BIN)/pip install --quiet --no-deps meds-evaluation==0.0.6
 	touch $@

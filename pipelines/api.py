@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Literal
 
 from periop.cohorts.definition import CohortSpec
 from periop.files import private_folder
+from periop.pipelines.records.recording import recorded, write_record
 from periop.pipelines.run import Run
-from periop.releases.build import build_release
+from periop.releases.build import Build, build_release
 from periop.releases.layout import output_folder, work_folder
 from periop.releases.release import Release, as_release
 from periop.sources.staging import Staged
@@ -38,7 +39,9 @@ def build(
     """
     run = Run.of(sources=sources, out=out, protocol=protocol, cohorts=cohorts, set_aside_bad_rows=set_aside_bad_rows)
     spec = run.spec(cohort) if isinstance(cohort, str) else cohort
-    return build_release(spec, run.staged(spec), run.out)
+    release = build_release(spec, run.staged(spec), run.out)
+    write_record("build", ["periop.build", spec.name], run, [Build(spec, run.staged(spec), run.out)])
+    return release
 
 
 def train(
@@ -61,7 +64,11 @@ def train(
     folder = output_folder(release, out)
     tested = None if external is None else as_release(external, folder, release.manifest.protocol)
     job = Job(release, model, profile, device, folder, tested, design, trials)
-    finish(job)
+    run = Run.of(
+        out=folder, protocol=release.manifest.protocol, profile=profile, device=device, design=design, trials=trials
+    )
+    with recorded("train", ["periop.train", release.cohort, job.model], run):
+        finish(job)
     first = next((task.name for task in job.tasks() if task.design != "transfer"), "cross_validation")
     return load_model(release, job.name, folder, profile=profile, fit=first)
 

@@ -17,6 +17,7 @@ from periop.pipelines.commands.label_sensitivity import label_sensitivity
 from periop.pipelines.commands.leak_cost import leak_cost
 from periop.pipelines.commands.map import map
 from periop.pipelines.commands.report import report
+from periop.pipelines.commands.reproduce import reproduce
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
 from periop.pipelines.commands.table import table
@@ -34,7 +35,7 @@ PANELS = {
     "Simulate": (whatif,),
     "Bring your own": (map, score),
     "Leakage": (audit, leak_cost, label_sensitivity),
-    "Publish": (table,),
+    "Publish": (table, reproduce),
     "Releases": (verify, diff, export),
     "Data": (fetch, synth),
 }

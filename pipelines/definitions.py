@@ -6,6 +6,7 @@ from pathlib import Path
 import dagster as dg
 
 from periop.pipelines.assets.graph import benchmark_assets
+from periop.pipelines.assets.publishing import reproduce_job, tables_asset
 from periop.pipelines.assets.wiring import key
 from periop.pipelines.run import Run
 from periop.pipelines.settings import as_resource
@@ -25,8 +26,11 @@ def definitions(run: Run) -> dg.Definitions:
         for spec in run.specs.values()
         if key(spec.name, step) in keys
     ]
+    for name in run.specs:
+        assets.append(tables_asset(name, key(name, "scores" if key(name, "scores") in keys else "release")))
+    resources = {"settings": as_resource(run, records=True)}
     # One process: every step already uses all the cores, and two at once would double the memory.
-    return dg.Definitions(assets, jobs=jobs, resources={"settings": as_resource(run)}, executor=dg.in_process_executor)
+    return dg.Definitions(assets, jobs=[*jobs, reproduce_job], resources=resources, executor=dg.in_process_executor)
 
 
 if (home := Path(os.environ.get("DAGSTER_HOME", ""))).name == ".dagster" and home.is_dir():

@@ -45,6 +45,15 @@ def tables_folder(out: Path, release: Published) -> Path:
     return out / "tables" / release.cohort / release.version
 
 
+def records_folder(out: Path) -> Path:
+    return out / "records"
+
+
+def reproductions_folder(out: Path) -> Path:
+    """Each `periop reproduce` has an output folder of its own in it."""
+    return out / "reproduced"
+
+
 def staging_folder(out: Path) -> Path:
     return out / "staged"
 

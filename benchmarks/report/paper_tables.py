@@ -15,10 +15,11 @@ from periop.benchmarks.report.chapter import Chapter
 from periop.benchmarks.report.cohort import attrition_figure, attrition_table, summary_table
 from periop.benchmarks.report.leaderboard import INTERVALS, RESAMPLED, notes
 from periop.benchmarks.report.leakage import UNCHECKED, comparability_warnings, fit_rows
-from periop.benchmarks.report.paper_formats import PaperTable
+from periop.benchmarks.report.paper_formats import SUFFIXES, TEXT_FORMATS, PaperTable
 from periop.benchmarks.statistics.significance import holm
 from periop.errors import PeriopError, say
-from periop.releases.layout import output_folder
+from periop.files import private_folder
+from periop.releases.layout import output_folder, tables_folder
 from periop.releases.release import Release, as_release
 from periop.sources.descriptor import title_of
 
@@ -54,6 +55,23 @@ def table(
         return PaperTable(_captioned(chapter, summary_table(chapter, "table_1"), "Who is in the cohort", size))
     steps = replace(attrition_table(chapter), caption="Samples and patients are those left after each criterion.")
     return PaperTable(_captioned(chapter, steps, "Attrition", size), attrition_figure(chapter))
+
+
+def write_tables(release: Release, out: Path, against: str | None) -> tuple[Path, list[PaperTable]]:
+    """Every table in every format. Returns their folder, and them."""
+    labels = Chapter(release, out).tables["designs"].drop_nulls("value")["label"].unique(maintain_order=True)
+    made = [table(release, label, against, out) for label in labels]
+    made += [table(release, out=out, show="table1"), table(release, out=out, show="attrition")]
+    for each in made:
+        for format in SUFFIXES if each.diagram else [*TEXT_FORMATS, "docx"]:
+            file = each.write(usual_file(each, format, release, out))
+    return file.parent, made
+
+
+def usual_file(made: PaperTable, format: str, release: Release, out: Path) -> Path:
+    folder = tables_folder(out, release)
+    private_folder(folder.parents[1])
+    return folder / f"{made.table.name}{SUFFIXES[format]}"
 
 
 def _captioned(chapter: Chapter, rows: ReportTable, subject: str, facts: str) -> ReportTable:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,6 +12,7 @@ from periop.benchmarks.training.job import Job, Task
 from periop.benchmarks.training.task import fit_step
 from periop.errors import say
 from periop.files import lock, written_aside
+from periop.journal import note
 from periop.leakage.result import CheckResult
 from periop.parquet import damage
 from periop.steps.step import read_record
@@ -20,6 +22,14 @@ FIRST_FIT = {  # behind the predictions of each design
     **dict.fromkeys(["cross_validation", "out_of_bag"], Task("cross_validation")),
     "transfer_source": Task("transfer"),
 }
+
+
+class PublishedPredictions(NamedTuple):
+    """For the run's record."""
+
+    job: Job
+    file: Path
+    other_designs: list[str]  # which the file can hold only from earlier runs
 
 
 def publish(job: Job, lead: Path, rows: pl.LazyFrame, about: dict[str, str]) -> None:
@@ -32,6 +42,7 @@ def publish(job: Job, lead: Path, rows: pl.LazyFrame, about: dict[str, str]) -> 
             rows, about = pl.concat([old, rows], how="diagonal_relaxed"), _joined(job, earlier, kept, about)
         with written_aside(target) as draft:
             rows.sink_parquet(draft, metadata=about)
+    note(PublishedPredictions(job, lead, sorted(others)))
 
 
 def _holds(file: Path, job: Job) -> bool:

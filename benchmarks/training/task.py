@@ -39,6 +39,7 @@ class TaskResult(BaseModel):
     skipped: dict[str, str]  # labels, each with the reason
     settings: Hyperparameters | None = None  # None if nothing could be fitted
     faults: list[str] = []
+    device: str = ""
 
 
 def run_task(job: Job, task: Task) -> TaskResult:
@@ -59,6 +60,7 @@ def run_task(job: Job, task: Task) -> TaskResult:
                 draft.mkdir()
                 method = _method(job, task, _tuned(job, task), checkpoints / step.key)
                 outcome = _fit_into(draft, job, task, method)
+                outcome.device = method.runtime.device
                 (draft / "task.json").write_text(outcome.model_dump_json(), encoding="utf-8")
                 work.made = sorted(draft.iterdir())
             remove(checkpoints)

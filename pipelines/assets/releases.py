@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import dagster as dg
 
 from periop.cohorts.definition import CohortSpec
+from periop.journal import note
 from periop.leakage.result import CheckResult
 from periop.pipelines.assets.sources import staged_key
 from periop.pipelines.assets.wiring import check_results, key, plain_failures
@@ -63,6 +64,7 @@ def release_assets(spec: CohortSpec) -> list[dg.AssetsDefinition]:
             except CheckFailed as blocked:
                 yield from selected(blocked.results)
                 raise
+        note(build)
         folder = build.release_folder()
         if context.selected_asset_keys:
             yield _result(

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from periop.pipelines.commands.build import plan, show_releases
+from periop.journal import journal
+from periop.pipelines.commands.build import plan, record, show_releases
 from periop.pipelines.commands.console import console, show_table
 from periop.pipelines.commands.options import CohortNames, takes_run
 from periop.pipelines.shortcuts import how_to_name
@@ -53,7 +54,7 @@ def benchmark(
         from periop.pipelines.cluster.execution import materialise_on_workers
 
         materialise_on_workers(run, [each.spec.name for each in builds], chosen)
-    else:
+    with journal() as done:  # after the workers this finds every fit finished, and learns which they were
         materialise(benchmark_assets(run, [each.spec.name for each in builds], chosen), run)
 
     written = []
@@ -68,6 +69,7 @@ def benchmark(
             for ranking in rankings:
                 show_table(*ranking)
             written.append((f"Scores of {release.cohort}", scores_folder(run.out, release)))
+    written.append(("Record", record("benchmark", run, [*builds, *done])))
     show_releases(builds, unchanged)
     show_table("Results", ["what", "where"], [*written, ("Report", run.out / "report.html")])
 

@@ -1,6 +1,9 @@
 from __future__ import annotations
 
 import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from periop.pipelines.commands.console import STOPPED, console, progress, show_table
@@ -29,6 +32,13 @@ def build(
     if unfinished := [each for each in builds if each not in finished]:
         publish(unfinished)
     show_releases(builds, finished)
+    console.print(f"Record: {record('build', run, builds)}")
+
+
+def record(kind: str, run: Run, done: Sequence[object]) -> Path:
+    from periop.pipelines.records.recording import write_record
+
+    return write_record(kind, ["periop", *sys.argv[1:]], run, done)
 
 
 def publish(builds: list[Build]) -> None:

@@ -34,8 +34,7 @@ def table(
     Example: periop table dpwm_vitaldb --label icu_stay --against xgboost --format latex
     """
     from periop.benchmarks.report import paper_formats, paper_tables
-    from periop.files import private_folder
-    from periop.releases.layout import output_folder, tables_folder
+    from periop.releases.layout import output_folder
     from periop.releases.release import load
 
     opened = load(release, out or "out", protocol)
@@ -43,8 +42,7 @@ def table(
     rows, columns = (names.replace(",", " ").split() for names in (models, metrics))
     made = paper_tables.table(opened, label, against, out, show=show, design=design, models=rows, metrics=columns)
     if not file and format and format not in paper_formats.TEXT_FORMATS:
-        private_folder(out / "tables")
-        file = tables_folder(out, opened) / f"{made.table.name}{paper_formats.SUFFIXES[format]}"
+        file = paper_tables.usual_file(made, format, opened, out)
     if file:
         console.print(f"Wrote {made.write(file, format)}")
     else:

@@ -13,6 +13,7 @@ os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
 if TYPE_CHECKING:
+    from periop.benchmarks.evaluation.changes import diff_scores as diff_scores
     from periop.benchmarks.evaluation.evaluate import evaluate as evaluate
     from periop.benchmarks.evaluation.score import score as score
     from periop.benchmarks.explanations.patient import explain as explain
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from periop.pipelines.api import build as build
     from periop.pipelines.api import report as report
     from periop.pipelines.api import train as train
+    from periop.pipelines.records.reproduce import reproduce as reproduce
     from periop.releases.release import load as load
     from periop.releases.verification import verify as verify
 
@@ -32,11 +34,13 @@ _PUBLIC = {
     "PeriopError": "periop.errors",
     "audit": "periop.pipelines.api",
     "build": "periop.pipelines.api",
+    "diff_scores": "periop.benchmarks.evaluation.changes",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
     "load": "periop.releases.release",
     "load_model": "periop.benchmarks.training.saved",
     "report": "periop.pipelines.api",
+    "reproduce": "periop.pipelines.records.reproduce",
     "score": "periop.benchmarks.evaluation.score",
     "table": "periop.benchmarks.report.paper_tables",
     "train": "periop.pipelines.api",

@@ -1,0 +1,1 @@
+"""The record that each run leaves, and running one again."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from periop.cohorts.definition import CohortSpec
 from periop.files import private_folder
-from periop.pipelines.records.recording import recorded, write_record
+from periop.pipelines.records.recording import recorded_job, write_record
 from periop.pipelines.run import Run
 from periop.releases.build import Build, build_release
 from periop.releases.layout import output_folder, work_folder
@@ -16,6 +16,7 @@ from periop.releases.release import Release, as_release
 from periop.sources.staging import Staged
 
 if TYPE_CHECKING:
+    from periop.benchmarks.external.validation import Validation
     from periop.benchmarks.training.fitted import Fitted
     from periop.leakage.auditing.code import FeatureCode
     from periop.leakage.auditing.verdict import Verdict
@@ -64,13 +65,35 @@ def train(
     folder = output_folder(release, out)
     tested = None if external is None else as_release(external, folder, release.manifest.protocol)
     job = Job(release, model, profile, device, folder, tested, design, trials)
-    run = Run.of(
-        out=folder, protocol=release.manifest.protocol, profile=profile, device=device, design=design, trials=trials
-    )
-    with recorded("train", ["periop.train", release.cohort, job.model], run):
+    with recorded_job("train", job):
         finish(job)
     first = next((task.name for task in job.tasks() if task.design != "transfer"), "cross_validation")
     return load_model(release, job.name, folder, profile=profile, fit=first)
+
+
+def validate(
+    release: Release | str | Path,
+    model: str,
+    test_on: Release | str | Path,
+    out: str | Path | None = None,
+    *,
+    profile: Literal["quick", "paper"] = "quick",
+    device: Literal["auto", "cpu", "cuda"] = "auto",
+    trials: int | None = None,
+) -> Validation:
+    """Fit `model` on what `release` shares with `test_on`, and score it there, beside the models tested before."""
+    from periop.benchmarks.external.validation import Validation
+    from periop.benchmarks.training.job import Job
+    from periop.benchmarks.training.run import finish
+
+    release = as_release(release, out)
+    folder = output_folder(release, out)
+    tested = as_release(test_on, folder, release.manifest.protocol)
+    job = Job(release, model, profile, device, folder, tested, trials=trials)
+    with recorded_job("validate", job):
+        finish(job, at_home=False)
+    assert job.pair
+    return Validation.of(job.pair, folder)
 
 
 def audit(

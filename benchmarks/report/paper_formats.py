@@ -11,8 +11,8 @@ from docx.shared import Pt
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
 from periop.benchmarks.report.blocks import Figure, ReportTable
-from periop.benchmarks.whatif.plot import FORMATS
 from periop.errors import PeriopError
+from periop.figures.plot import FORMATS
 from periop.files import written_aside
 from periop.releases import markdown
 

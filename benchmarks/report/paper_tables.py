@@ -9,6 +9,7 @@ import polars as pl
 
 from periop.benchmarks.evaluation.designs import DESIGNS
 from periop.benchmarks.evaluation.measure import METRICS
+from periop.benchmarks.external.pair import Pair
 from periop.benchmarks.report.blocks import ReportTable
 from periop.benchmarks.report.board import Leaderboard, pivot_metrics
 from periop.benchmarks.report.chapter import Chapter
@@ -19,6 +20,7 @@ from periop.benchmarks.report.paper_formats import SUFFIXES, TEXT_FORMATS, Paper
 from periop.benchmarks.statistics.significance import holm
 from periop.errors import PeriopError, say
 from periop.files import private_folder
+from periop.nearest import did_you_mean
 from periop.releases.layout import output_folder, tables_folder
 from periop.releases.release import Release, as_release
 from periop.sources.descriptor import title_of
@@ -37,13 +39,19 @@ def table(
     design: str | None = None,
     models: Sequence[str] = (),
     metrics: Sequence[str] = (),
+    test_on: Release | str | Path | None = None,
 ) -> PaperTable:
     """A table for a paper. Its `.write(file)` and `.text(format)` give LaTeX, Word, Markdown or CSV.
 
     `scores` has a row for each model, with its paired test against the model `against`, or else against the best.
+    With `test_on`, the table is of that release, and the scores are those that this one's models got there.
     """
     release = as_release(release, out)
-    chapter = Chapter(release, output_folder(release, out))
+    folder = output_folder(release, out)
+    if test_on:
+        pair = Pair(release, as_release(test_on, folder, release.manifest.protocol))
+        release, folder = pair.tested, pair.out(folder)
+    chapter = Chapter(release, folder)
     _require("table", [show], ["scores", "table1", "attrition"])
     if show == "scores":
         return _scores(_board(chapter, label, design), against, models, metrics)
@@ -87,7 +95,8 @@ def _require(what: str, wanted: Iterable[str], known: Iterable[str], where: str 
     choices = list(dict.fromkeys(known))
     for name in wanted:
         if name not in choices:
-            raise PeriopError(f"There is no {what} {name!r}{where}. Choose from: {', '.join(choices)}.")
+            hint = did_you_mean(name, choices)
+            raise PeriopError(f"There is no {what} {name!r}{where}. {hint}Choose from: {', '.join(choices)}.")
 
 
 def _board(chapter: Chapter, label: str | None, design: str | None) -> Leaderboard:
@@ -98,7 +107,7 @@ def _board(chapter: Chapter, label: str | None, design: str | None) -> Leaderboa
     scored = chapter.tables["designs"].filter(label=label).drop_nulls("value")
     if scored.is_empty():
         reasons = chapter.tables["scores"].filter(label=label)["note"].drop_nulls().unique(maintain_order=True)
-        why = "; ".join(reasons) or f"run `periop benchmark {cohort}` or `periop score` first"
+        why = "; ".join(reasons) or "run `periop benchmark` or `periop score` first"
         raise PeriopError(f"No model has a score for {label} in {cohort}: {why}.")
     designs = [*(board.design for board in Leaderboard.all_of(chapter, label)), *scored["design"]]
     _require("design", [design := design or designs[0]], designs, f" with scores for {label}")
@@ -116,22 +125,26 @@ def _scores(board: Leaderboard, against: str | None, models: Sequence[str], metr
     metrics = [*dict.fromkeys(metrics or USUAL_METRICS[board.metric])]
     rows = pl.concat(board.scores.filter(metric=metric, model=name) for metric in metrics for name in names)
     tests, test_caption = _paired_tests(board, names, against)
-    checks = fit_rows(chapter).select("model", leak_check="result")
+    checks = fit_rows(chapter).select("model", "trained_on", leak_check="result")
     scope = ("label", "design", "n", "events", "profile", "runs")
     data = pivot_metrics(rows, ["model"])
     for more in (tests, checks, rows.select("model", *scope).unique("model")):
         data = data.join(more, on="model", how="left", maintain_order="left")
 
     runs = max(data["runs"])
+    homes = sorted(set(data["trained_on"].drop_nulls()) - {f"{chapter.release.cohort}/{chapter.release.version}"})
     caption = [
+        f"The models were trained on {' or '.join(homes)}." * bool(homes),
         INTERVALS.get(board.design, RESAMPLED).format(runs=runs),
         f"Scores are means of up to {runs} repeats or seeds." * (runs > 1 and board.design != "out_of_bag"),
         test_caption,
         *notes(rows),
         *_warnings(chapter, data),
     ]
-    hidden = (*scope, "against") + ("leak_check",) * (set(data["leak_check"]) == {"passed"})
-    made = chapter.table(board.file("scores"), board.label, data, " ".join(filter(None, caption)), hidden)
+    hidden = (*scope, "against", "trained_on") + ("leak_check",) * (set(data["leak_check"]) == {"passed"})
+    made = chapter.table(
+        board.file(f"{chapter.release.cohort}-scores"), board.label, data, " ".join(filter(None, caption)), hidden
+    )
     meaning = chapter.release.manifest.spec.labels[board.label].description.rstrip(".")
     return PaperTable(_captioned(chapter, made, f"Scores for {board.label} ({meaning})", board.facts))
 

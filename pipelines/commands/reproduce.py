@@ -22,6 +22,7 @@ def reproduce(
         Path, typer.Argument(metavar="RECORD", help="A file under OUT/records, or an output folder for its newest.")
     ],
     trust: Annotated[bool, typer.Option("--trust", help="Run the own cohorts and models that it names.")] = False,
+    models: Annotated[str, typer.Option(metavar="FILE.py:F,...", help="Your copies of its own models.")] = "",
     device: Annotated[
         Literal["auto", "cpu", "cuda"] | None, typer.Option(help="Where to train.", show_default="as recorded")
     ] = None,
@@ -37,9 +38,17 @@ def reproduce(
 
     if run.set_aside_bad_rows:
         raise PeriopError("The record says whether bad rows are set aside. Leave out --set-aside-bad-rows.")
+    own = [name.strip() for name in models.split(",") if name.strip()]
     with progress.status("Reproducing"):
         found = reproducing.reproduce(
-            record, run.sources, run.out, cohorts=run.cohorts, device=device, trust=trust, tolerance=tolerance
+            record,
+            run.sources,
+            run.out,
+            cohorts=run.cohorts,
+            models=own,
+            device=device,
+            trust=trust,
+            tolerance=tolerance,
         )
     for part, _ in found.tally():
         if rows := [each for each in found.mismatches if each.part == part]:

@@ -26,6 +26,9 @@ def table(
     ] = None,
     models: Annotated[str, typer.Option(metavar="A,B", help="Only these, in this order.", show_default="all")] = "",
     metrics: Annotated[str, typer.Option(metavar="A,B", help="The columns.", show_default="auroc,auprc,brier")] = "",
+    test_on: Annotated[
+        str | None, typer.Option(metavar="COHORT", help="Show the scores of this external test.")
+    ] = None,
     out: ReleaseOut = None,
     protocol: ProtocolOption = "strict",
 ) -> None:
@@ -40,7 +43,9 @@ def table(
     opened = load(release, out or "out", protocol)
     out = output_folder(opened, out)
     rows, columns = (names.replace(",", " ").split() for names in (models, metrics))
-    made = paper_tables.table(opened, label, against, out, show=show, design=design, models=rows, metrics=columns)
+    made = paper_tables.table(
+        opened, label, against, out, show=show, design=design, models=rows, metrics=columns, test_on=test_on
+    )
     if not file and format and format not in paper_formats.TEXT_FORMATS:
         file = paper_tables.usual_file(made, format, opened, out)
     if file:

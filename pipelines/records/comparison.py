@@ -81,15 +81,15 @@ def _facts(record: RunRecord) -> dict[tuple[str, str], str]:
         facts |= {("inputs", f"{cohort}/{name}"): digest for name, digest in release.inputs.items()}
         facts |= {("seeds", f"{cohort}/split"): str(release.split_seed), ("releases", cohort): release.version}
     for each in record.trainings:
-        facts |= {("inputs", name): digest for name, digest in each.inputs.items()}
-        facts["seeds", f"{each.cohort}/{each.model}"] = ", ".join(map(str, each.seeds))
-        facts["machine", f"device of {each.cohort}/{each.model}"] = ", ".join(each.devices)
+        facts |= {("inputs", f"{each.name}/{name}"): digest for name, digest in each.inputs.items()}
+        facts["seeds", f"{each.cohort}/{each.name}"] = ", ".join(map(str, each.seeds))
+        facts["machine", f"device of {each.cohort}/{each.name}"] = ", ".join(each.devices)
     return facts
 
 
 def _scores(record: RunRecord) -> dict[str, Figures]:
     return {
-        f"{each.model} {'' if name.startswith(f'{each.cohort}/') else f'from {each.cohort} '}on {name}": figures
+        f"{each.name} {'' if name.startswith(f'{each.cohort}/') else f'from {each.cohort} '}on {name}": figures
         for each in record.trainings
         for name, figures in each.scores.items()
     }

@@ -33,6 +33,11 @@ class RecordedTraining(RecordPart):
     devices: list[str] = []
     scores: dict[str, tuple[float, float | None, float | None]] = {}  # value, low and high
 
+    @property
+    def name(self) -> str:
+        """The model, wherever its file is."""
+        return self.model.rpartition(":")[2]
+
 
 class RunRecord(RecordPart):
     format_version: Literal[1] = 1

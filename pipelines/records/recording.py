@@ -5,7 +5,7 @@ from __future__ import annotations
 import platform
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import requires
 from pathlib import Path
@@ -25,6 +25,7 @@ from periop.steps.packages import library_version
 from periop.warehouse import threads
 
 if TYPE_CHECKING:
+    from periop.benchmarks.training.job import Job
     from periop.releases.release import Release
 
 
@@ -64,6 +65,13 @@ def recorded(kind: str, command: Sequence[str], run: Run) -> Iterator[None]:
         yield
     if done:
         write_record(kind, command, run, done)
+
+
+def recorded_job(function: str, job: Job) -> AbstractContextManager[None]:
+    """For the Python functions that train one model on a release that is built."""
+    options = {name: getattr(job, name) for name in ("out", "profile", "device", "design", "trials")}
+    run = Run.of(protocol=job.release.manifest.protocol, **options)
+    return recorded(function, [f"periop.{function}", job.release.cohort, job.model], run)
 
 
 def _required_libraries() -> set[str]:

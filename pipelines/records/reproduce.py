@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from periop.benchmarks.training.job import Job
 from periop.benchmarks.training.run import finish
-from periop.benchmarks.training.zoo import recipe_of, recipes
+from periop.benchmarks.training.zoo import recipes
 from periop.cohorts.definition import CohortSpec
 from periop.errors import PeriopError, say
 from periop.files import private_folder
@@ -32,6 +32,7 @@ def reproduce(
     out: str | Path = "out",
     *,
     cohorts: str | Path | None = None,
+    models: Sequence[str] = (),
     device: Literal["auto", "cpu", "cuda"] | None = None,
     trust: bool = False,
     tolerance: float = 1e-6,
@@ -39,20 +40,23 @@ def reproduce(
     """Build and train what a record lists, in a new folder under `out`, and compare the two runs.
 
     `record` is a record's file, or an output folder for its newest. `sources`, `cohorts` and `device` take the place
-    of the recorded ones. Own cohorts and models run only with `trust`, or from the `cohorts` that you name.
+    of the recorded ones, and so does each FILE.py:FUNCTION in `models`, for the model of that function's name. Own
+    cohorts and models that you do not name in this way run only with `trust`.
     """
     file = Path(record)
     if file.is_dir():
         file = next(iter(record_files(file)), file)
     first, anew = read_run_record(file), Run.of(sources=sources, cohorts=cohorts)
-    if (code := _own_code(first, anew)) and not trust:
+    named = {model.rpartition(":")[2]: model for model in models}
+    if strays := named.keys() - {each.name for each in first.trainings}:
+        raise PeriopError(f"{file} has no model {min(strays)!r}. Name an own model of it, as FILE.py:FUNCTION.")
+    if (code := _own_code(first, anew, named)) and not trust:
         raise PeriopError(
             f"{file} names code that is not periop's: {', '.join(map(repr, code))}. It would run with your rights, "
-            "so read it first. Then add --trust, or name your own copy of the cohorts with --cohorts DIR."
+            "so read it first. Then add --trust, or name your own copies with --cohorts DIR and --models."
         )
     run = _run_of(first, anew, file)
     for each in first.trainings:
-        recipe_of(each.model)
         strays = {each.cohort, each.tested_on or each.cohort} - {*first.releases}
         if strays := strays | (each.options.keys() - JOB_OPTIONS) | ({"profile", "device"} - each.options.keys()):
             raise PeriopError(f"In {file}, {min(strays)!r} is unknown or missing. Copy it again, or upgrade.")
@@ -68,22 +72,24 @@ def reproduce(
             build.publish()
             releases[name] = open_release(build.release_folder())
         for each in first.trainings:
-            say(f"Training {each.model} on {each.cohort}." + " The record has no score of it." * (not each.scores))
+            model = named.get(each.name, each.model)
+            say(f"Training {model} on {each.cohort}." + " The record has no score of it." * (not each.scores))
             options: dict[str, Any] = each.options | ({"device": device} if device else {})
             tested = releases[each.tested_on] if each.tested_on else None
-            finish(Job(releases[each.cohort], each.model, out=fresh, external=tested, **options))
+            finish(Job(releases[each.cohort], model, out=fresh, external=tested, **options))
     second = read_run_record(write_record("reproduce", ["periop", "reproduce", str(file)], run, done))
     return Reproduction([*compare(first, second, tolerance)], fresh)
 
 
-def _own_code(record: RunRecord, anew: Run) -> list[str]:
+def _own_code(record: RunRecord, anew: Run, named: dict[str, str]) -> list[str]:
     """A cohort's SQL counts, as it can read and write files."""
-    code = [str(folder)] if (folder := record.options.get("cohorts")) and not anew.cohorts else []
-    code += [f"the spec of {name} in the record" for name, made in record.releases.items() if made.spec is not None]
-    code += [each.model for each in record.trainings if each.model not in recipes()]
+    cohorts = [str(folder)] if (folder := record.options.get("cohorts")) and not anew.cohorts else []
+    cohorts += [f"the spec of {name} in the record" for name, made in record.releases.items() if made.spec is not None]
+    code = [each.model for each in record.trainings if each.model not in recipes()]
     options = [{k: v for k, v in record.options.items() if k not in ("sources", "out", "cohorts")}]
     options += [each.options for each in record.trainings]
-    return [*dict.fromkeys(code + re.findall(r"[^'\"]+\.(?:py|sql)\b[^'\"]*", str(options)))]
+    code += re.findall(r"[^'\"]+\.(?:py|sql)\b[^'\"]*", str(options))
+    return [*dict.fromkeys(cohorts + [each for each in code if each.rpartition(":")[2] not in named])]
 
 
 def _run_of(record: RunRecord, anew: Run, file: Path) -> Run:

@@ -42,7 +42,7 @@ def trainings_of(journal: Sequence[object]) -> tuple[list[RecordedTraining], lis
             tested_on=job.external and job.external.cohort,
             model=job.model,
             options={name: to_jsonable_python(getattr(job, name)) for name in JOB_OPTIONS},
-            inputs={code.name: sha256(code)} if code.is_file() else {},
+            inputs={"code": sha256(code)} if code.is_file() else {},
             seeds=sorted({task.seed for task in fits}),
             devices=sorted({result.device for result in results}),
         )

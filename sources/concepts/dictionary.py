@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
 from periop.errors import PeriopError
 from periop.files import read_yaml
+from periop.nearest import did_you_mean
 from periop.sources.descriptor import Entry, describe
 
 FOLDER = Path(__file__).parent
@@ -41,6 +43,15 @@ class Concept(Entry):
         return f"{self.category}/{self.name}"
 
 
+class OwnConcept(Concept):
+    """A user's concept. It is for one source, so it says itself where that keeps it."""
+
+    name: str = ""  # its key in the user's file
+    category: Literal["lab", "vital"] = "lab"
+    items: tuple[str, ...] = Field(min_length=1)
+    recorded_in: dict[str, Conversion] = Field(default_factory=dict)
+
+
 class SourceConcepts(Entry):
     """A source's concepts.yaml."""
 
@@ -54,10 +65,11 @@ class SourceConcepts(Entry):
     if_relabelled: str = ""
 
     def items_of(self, concept: Concept) -> list[str]:
-        return list(self.items.get(concept.name, ()))
+        return list(concept.items if isinstance(concept, OwnConcept) else self.items.get(concept.name, ()))
 
     def conversion(self, concept: Concept, item: str) -> Conversion:
-        return self.recorded_in.get(concept.name, {}).get(item, Conversion(units=[concept.unit]))
+        listed = concept.recorded_in if isinstance(concept, OwnConcept) else self.recorded_in.get(concept.name, {})
+        return listed.get(item, Conversion(units=[concept.unit]))
 
 
 class MedicationClass(Entry):
@@ -95,7 +107,8 @@ def source_concepts(source: str) -> SourceConcepts:
     if mapped.has_every_concept:
         return mapped.model_copy(update={"items": {concept.name: [concept.name] for concept in concepts()}})
     if unknown := mapped.items.keys() - {concept.name for concept in concepts()}:
-        raise PeriopError(f"{file}: there is no concept {min(unknown)}. They are in {FOLDER / 'measurements'}.")
+        hint = did_you_mean(min(unknown), (concept.name for concept in concepts()))
+        raise PeriopError(f"{file}: there is no concept {min(unknown)}. {hint}They are in {FOLDER / 'measurements'}.")
     return mapped
 
 

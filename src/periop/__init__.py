@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from periop.pipelines.api import build as build
     from periop.pipelines.api import report as report
     from periop.pipelines.api import train as train
+    from periop.pipelines.api import validate as validate
+    from periop.pipelines.catalogue import catalogue as catalogue
     from periop.pipelines.records.reproduce import reproduce as reproduce
     from periop.releases.release import load as load
     from periop.releases.verification import verify as verify
@@ -34,6 +36,7 @@ _PUBLIC = {
     "PeriopError": "periop.errors",
     "audit": "periop.pipelines.api",
     "build": "periop.pipelines.api",
+    "catalogue": "periop.pipelines.catalogue",
     "diff_scores": "periop.benchmarks.evaluation.changes",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
@@ -44,6 +47,7 @@ _PUBLIC = {
     "score": "periop.benchmarks.evaluation.score",
     "table": "periop.benchmarks.report.paper_tables",
     "train": "periop.pipelines.api",
+    "validate": "periop.pipelines.api",
     "verify": "periop.releases.verification",
     "whatif": "periop.benchmarks.whatif.advice",
 }

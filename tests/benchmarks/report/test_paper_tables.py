@@ -62,8 +62,7 @@ def test_the_caption_says_what_was_scored_and_names_the_unchecked_model(release)
     ("options", "message"),
     [
         ("", "Name one of dpwm_vitaldb's labels"),
-        ("--label icu", "no label 'icu' in dpwm_vitaldb. Choose from"),
-        ("--label mortality", "No model has a score for mortality in dpwm_vitaldb: "),
+        ("--label icu", "no label 'icu' in dpwm_vitaldb. "),
         ("--label los_days --against mine", "no scored model 'mine' for los_days"),
         ("--label los_days --metrics auroc", "no metric 'auroc'"),
         ("--label icu_stay --design external", "no design 'external'"),
@@ -77,12 +76,17 @@ def test_a_mistake_gets_its_remedy(release, options, message):
     assert ended.code == 1 and message in ended.text
 
 
+def test_a_release_without_scores_says_how_to_get_them(release, tmp_path):
+    with pytest.raises(periop.PeriopError, match="No model has a score for aki in dpwm_vitaldb: run `periop benchmark"):
+        periop.table(release, "aki", out=tmp_path)
+
+
 def test_table_1_and_the_attrition_have_the_releases_counts(release, tmp_path):
-    assert "| Samples | 251 |" in commands.periop("table", release.path, "--show", "table1").text
+    assert "| Samples | 291 |" in commands.periop("table", release.path, "--show", "table1").text
     assert "Body mass index" in periop.table(release, show="table1").text("latex")
     attrition = periop.table(release, show="attrition")
     assert attrition.data["samples"].to_list() == [step.samples for step in release.manifest.summary.attrition]
-    assert "251 samples" in attrition.write(tmp_path / "flow.svg").read_text()
+    assert "291 samples" in attrition.write(tmp_path / "flow.svg").read_text()
     file = commands.periop("table", release.path, "--show", "attrition", "--format", "pdf").text.removeprefix("Wrote ")
     assert Path(file).read_bytes().startswith(b"%PDF")
 

@@ -88,7 +88,7 @@ def as_latex(table: ReportTable) -> str:
         r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}[htbp]",
         r"\centering\footnotesize",
-        rf"\caption{{{LATEX.unicode_to_latex(one_line(table.caption))}}}",
+        rf"\caption{{{LATEX.unicode_to_latex(one_line(table.caption))}}}\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{columns}}}",
         *(r"\toprule", line([cell.text for cell in table.header()]), r"\midrule", *body, r"\bottomrule"),

@@ -44,7 +44,7 @@ def table(
     """A table for a paper. Its `.write(file)` and `.text(format)` give LaTeX, Word, Markdown or CSV.
 
     `scores` has a row for each model, with its paired test against the model `against`, or else against the best.
-    With `test_on`, the table is of that release, and the scores are those that this one's models got there.
+    With `test_on`, the scores are those that this release's models got on that one.
     """
     release = as_release(release, out)
     folder = output_folder(release, out)
@@ -55,8 +55,8 @@ def table(
     _require("table", [show], ["scores", "table1", "attrition"])
     if show == "scores":
         return _scores(_board(chapter, label, design), against, models, metrics)
-    if label or against or design or models or metrics:
-        raise PeriopError(f"{show} describes the whole cohort. Leave out the label, design, models and metrics.")
+    if label or against or design or models or metrics or test_on:
+        raise PeriopError(f"{show} describes the whole cohort. Leave out the options that choose scores.")
     left = release.manifest.summary.attrition[-1]
     size = f"{left.samples:,} samples of {left.patients:,} patients"
     if show == "table1":

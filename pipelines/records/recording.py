@@ -90,6 +90,7 @@ def _built(build: Build, run: Run) -> RecordedRelease:
 
 def _described(manifest: Manifest) -> RecordedRelease:
     inputs = {name: file.sha256 for name, file in manifest.inputs.items()}
+    inputs |= {each.origin: each.code_sha256 for each in manifest.own_features if each.code_sha256}
     return RecordedRelease(
         version=manifest.version,
         source=manifest.spec.source,

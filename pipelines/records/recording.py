@@ -16,7 +16,7 @@ from pydantic_core import to_jsonable_python
 from periop.errors import PeriopError
 from periop.files import fingerprint, private_folder, write_text
 from periop.journal import journal
-from periop.pipelines.records.record import RecordedRelease, RunRecord, read_run_record, record_files
+from periop.pipelines.records.record import RecordedRelease, RecordedTraining, RunRecord, read_run_record, record_files
 from periop.pipelines.run import Run
 from periop.releases.build import Build
 from periop.releases.layout import records_folder
@@ -33,7 +33,7 @@ def write_record(kind: str, command: Sequence[str], run: Run, done: Sequence[obj
     """`done` is the run's builds, and what training wrote in its journal. A run that is repeated keeps its file."""
     releases = {each.spec.name: _built(each, run) for each in done if isinstance(each, Build)}
     libraries = {"python", "periop", *_required_libraries()}
-    trainings = []
+    trainings: list[RecordedTraining] = []
     if published := [each for each in done if not isinstance(each, Build)]:
         from periop.pipelines.records.trainings import trainings_of
 

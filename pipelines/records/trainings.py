@@ -39,7 +39,7 @@ def trainings_of(journal: Sequence[object]) -> tuple[list[RecordedTraining], lis
         code = Path(job.model.rpartition(":")[0])
         training = RecordedTraining(
             cohort=job.release.cohort,
-            tested_on=job.external and job.external.cohort,
+            tested_on=job.external.cohort if job.external else None,
             model=job.model,
             options={name: to_jsonable_python(getattr(job, name)) for name in JOB_OPTIONS},
             inputs={"code": sha256(code)} if code.is_file() else {},

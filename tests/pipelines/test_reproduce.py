@@ -159,3 +159,12 @@ def test_the_lock_file_pins_every_requirement_and_names_no_place():
             each.version for pin in pins if pin.name == canonicalize_name(needed.name) for each in pin.specifier
         ]
         assert versions and all(version in needed.specifier for version in versions), needed
+
+
+def test_the_uis_job_fails_with_the_verdict(record, tmp_path):
+    record["releases"]["own"]["version"], record["trainings"] = "another", []
+    (file := tmp_path / "record.json").write_text(json.dumps(record))
+    job = definitions(Run(out=tmp_path)).resolve_job_def("reproduce")
+    config = {"ops": {"rerun": {"config": {"record": str(file), "trust": True}}}}
+    (failed,) = job.execute_in_process(config, raise_on_error=False).get_step_failure_events()
+    assert failed.step_failure_data.user_failure_data.description == "Not reproduced: the results differ."

@@ -17,7 +17,7 @@ from periop.sources.staging import Staged
 
 if TYPE_CHECKING:
     from periop.benchmarks.external.validation import Validation
-    from periop.benchmarks.training.fitted import Fitted
+    from periop.benchmarks.sharing.predictor import Predictor
     from periop.leakage.auditing.code import FeatureCode
     from periop.leakage.auditing.verdict import Verdict
 
@@ -55,11 +55,14 @@ def train(
     *,
     design: Literal["auto", "cross_validation"] = "auto",
     trials: int | None = None,
-) -> Fitted:
-    """Run the fits that are not done yet and store their predictions, for `external` too. Returns the first fit."""
+) -> Predictor:
+    """Run the fits that are not done yet and store their predictions, for `external` too. Returns the first fit.
+
+    `model` is the name of one of periop's, or your own as FILE.py:FUNCTION.
+    """
+    from periop.benchmarks.sharing.loading import load_model
     from periop.benchmarks.training.job import Job
     from periop.benchmarks.training.run import finish
-    from periop.benchmarks.training.saved import load_model
 
     release = as_release(release, out)
     folder = output_folder(release, out)
@@ -68,7 +71,7 @@ def train(
     with recorded_job("train", job):
         finish(job)
     first = next((task.name for task in job.tasks() if task.design != "transfer"), "cross_validation")
-    return load_model(release, job.name, folder, profile=profile, fit=first)
+    return load_model(release, model, folder, profile=profile, fit=first)
 
 
 def validate(

@@ -5,16 +5,18 @@ from pathlib import Path
 
 import dagster as dg
 
+from periop.benchmarks.training.names import by_name
 from periop.pipelines.assets.graph import benchmark_assets
 from periop.pipelines.assets.publishing import reproduce_job, tables_asset
 from periop.pipelines.assets.wiring import key
 from periop.pipelines.run import Run
 from periop.pipelines.settings import as_resource
+from periop.pipelines.sharing import export_model, predict
 from periop.private import close_to_others
 
 
 def definitions(run: Run) -> dg.Definitions:
-    assets = benchmark_assets(run, [*run.specs], every_experiment=True)
+    assets = benchmark_assets(run, [*run.specs], [*by_name(run.models)], every_experiment=True)
     keys = {asset_key for asset in assets for asset_key in asset.keys}
     jobs = [
         dg.define_asset_job(
@@ -30,7 +32,8 @@ def definitions(run: Run) -> dg.Definitions:
         assets.append(tables_asset(name, key(name, "scores" if key(name, "scores") in keys else "release")))
     resources = {"settings": as_resource(run, records=True)}
     # One process: every step already uses all the cores, and two at once would double the memory.
-    return dg.Definitions(assets, jobs=[*jobs, reproduce_job], resources=resources, executor=dg.in_process_executor)
+    more = [export_model, predict, reproduce_job]
+    return dg.Definitions(assets, jobs=[*jobs, *more], resources=resources, executor=dg.in_process_executor)
 
 
 if (home := Path(os.environ.get("DAGSTER_HOME", ""))).name == ".dagster" and home.is_dir():

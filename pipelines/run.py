@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from periop.benchmarks.training.names import by_name
 from periop.cohorts.definition import CohortSpec
 from periop.cohorts.spec import load_specs
 from periop.errors import PeriopError, say
@@ -36,6 +37,7 @@ class Run(BaseModel):
     design: Literal["auto", "cross_validation"] = Field(default="auto", description="How models are scored.")
     trials: int | None = Field(default=None, description="Tuning trials for each model. By default, the profile's.")
     test_on: str | None = Field(default=None, description="Another cohort, on which the models are tested too.")
+    models: list[str] = Field(default=[], description="The models, as given to `periop ui --models`.")
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -68,7 +70,8 @@ class Run(BaseModel):
 
         folders = {"out": absolute(self.out), "cohorts": self.cohorts and absolute(self.cohorts)}
         sources = {name: absolute(folder) for name, folder in self.sources.items()}
-        return self.model_validate(dict(self.model_dump(), **folders, sources=sources))
+        models = [*by_name(self.models, start).values()]
+        return self.model_validate(dict(self.model_dump(), **folders, sources=sources, models=models))
 
     @cached_property
     def dumps(self) -> dict[str, Path]:
@@ -92,6 +95,10 @@ class Run(BaseModel):
             known = f"{did_you_mean(name, self.specs)}Choose from {', '.join(self.specs)}"
             raise PeriopError(f"There is no cohort {name!r}. {known}, or add your own with --cohorts DIR.")
         return self.specs[name].under(self.protocol)
+
+    def model_named(self, name: str) -> str:
+        """FILE.py:FUNCTION for one of the user's, and otherwise the name itself."""
+        return by_name(self.models).get(name, name)
 
     def default_cohorts(self) -> list[str]:
         """Every cohort whose input is at hand."""

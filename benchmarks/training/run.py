@@ -6,13 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
+from periop.benchmarks.evaluation.evaluate import evaluate
 from periop.benchmarks.evaluation.stored import set_aside
 from periop.benchmarks.explanations.tables import write_importance
 from periop.benchmarks.external.differences import write_differences
 from periop.benchmarks.training.check import result_of
 from periop.benchmarks.training.job import Design, Job, Task
 from periop.benchmarks.training.publishing import publish
-from periop.benchmarks.training.recipe import Profile, Recipe
+from periop.benchmarks.training.recipe import Profile
 from periop.benchmarks.training.task import COLUMNS, TaskResult, run_task
 from periop.errors import say
 from periop.files import private_folder
@@ -32,10 +33,9 @@ def train(
     *,
     design: Design = "auto",
     trials: int | None = None,
-    recipe: Recipe | None = None,
 ) -> CheckResult:
     """Run the fits that are not done yet, and write predictions/<model>.parquet. Raises CheckFailed if it may not."""
-    return finish(Job(release, model, profile, device, output_folder(release, out), external, design, trials, recipe))
+    return finish(Job(release, model, profile, device, output_folder(release, out), external, design, trials))
 
 
 def finish(job: Job, at_home: bool = True) -> CheckResult:
@@ -53,6 +53,10 @@ def finish(job: Job, at_home: bool = True) -> CheckResult:
     if any(outcome.faults and not job.trains_on_test_rows(task) for task, outcome in outcomes.items()):
         for file in filter(Path.exists, files.values()):
             say(f"{job.name} failed a check, so its predictions leave the scores. They are now {set_aside(file)}.")
+            if job.pair and file == files[away]:
+                evaluate(job.pair.tested, job.pair.out(job.out))
+            else:
+                evaluate(job.release, job.out)
         raise CheckFailed(f"{job.name} on {job.release.cohort}", [_checked(outcomes)])
     if job.pair:
         write_differences(job.pair, away)

@@ -91,5 +91,5 @@ def _job(settings: Settings, spec: CohortSpec, model: str) -> Job:
         release, external = checked_release(settings, trained), checked_release(settings, spec.name)
     else:  # both cohorts' assets write this one's predictions, so it must keep those of the transfer
         release, external = checked_release(settings, spec.name), transfer_release(settings, spec.name)
-    out = settings.out
+    out, model = settings.out, settings.model_named(model)
     return Job(release, model, settings.profile, settings.device, out, external, settings.design, settings.trials)

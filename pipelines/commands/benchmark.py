@@ -15,18 +15,10 @@ if TYPE_CHECKING:
     from periop.pipelines.run import Run
 
 
-@takes_run("protocol", "profile", "device", "design", "trials", "test_on")
+@takes_run("protocol", "profile", "device", "design", "trials", "test_on", "models")
 def benchmark(
     run: Run,
     names: CohortNames = None,
-    models: Annotated[
-        str | None,
-        typer.Option(
-            metavar="A,B",
-            help="Train only these, and run no further experiment.",
-            show_default="those of each cohort's paper",
-        ),
-    ] = None,
     distributed: Annotated[bool, typer.Option("--distributed", help="Run on `periop workers`.")] = False,
 ) -> None:
     """Build cohorts, train and score models on them, and write the report.
@@ -37,7 +29,7 @@ def benchmark(
     from periop.benchmarks.external.differences import FILE
     from periop.benchmarks.external.pair import Pair
     from periop.benchmarks.external.validation import Validation
-    from periop.benchmarks.training.zoo import recipe_of
+    from periop.benchmarks.training.names import by_name
     from periop.pipelines.assets.graph import benchmark_assets
     from periop.pipelines.cluster.broker import broker_url, require_celery
     from periop.pipelines.execution import materialise
@@ -48,9 +40,7 @@ def benchmark(
     if distributed:
         require_celery()
         broker_url(run.out)
-    chosen = list(dict.fromkeys(name.strip().lower() for name in (models or "").split(",") if name.strip()))
-    for name in chosen:
-        recipe_of(name)
+    chosen = [*by_name(run.models)]
     if run.test_on and not names:
         raise PeriopError(f"Name the cohort to train on, as in `periop benchmark COHORT --test-on {run.test_on}`.")
     asked = [(name, run.test_on) for name in names or () if run.test_on]

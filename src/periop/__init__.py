@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from periop.benchmarks.evaluation.score import score as score
     from periop.benchmarks.explanations.patient import explain as explain
     from periop.benchmarks.report.paper_tables import table as table
-    from periop.benchmarks.training.saved import load_model as load_model
+    from periop.benchmarks.sharing.export import export_model as export_model
+    from periop.benchmarks.sharing.loading import load_model as load_model
+    from periop.benchmarks.training.own_options import own_model as own_model
     from periop.benchmarks.whatif.advice import whatif as whatif
     from periop.errors import PeriopError as PeriopError
     from periop.pipelines.api import audit as audit
@@ -40,8 +42,10 @@ _PUBLIC = {
     "diff_scores": "periop.benchmarks.evaluation.changes",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
+    "export_model": "periop.benchmarks.sharing.export",
     "load": "periop.releases.release",
-    "load_model": "periop.benchmarks.training.saved",
+    "load_model": "periop.benchmarks.sharing.loading",
+    "own_model": "periop.benchmarks.training.own_options",
     "report": "periop.pipelines.api",
     "reproduce": "periop.pipelines.records.reproduce",
     "score": "periop.benchmarks.evaluation.score",

@@ -168,3 +168,16 @@ def test_the_uis_job_fails_with_the_verdict(record, tmp_path):
     config = {"ops": {"rerun": {"config": {"record": str(file), "trust": True}}}}
     (failed,) = job.execute_in_process(config, raise_on_error=False).get_step_failure_events()
     assert failed.step_failure_data.user_failure_data.description == "Not reproduced: the results differ."
+
+
+def test_an_own_model_runs_only_from_the_copy_that_the_user_names(first, tmp_path):
+    shutil.copytree(first / "out", tmp_path / "out", ignore=shutil.ignore_patterns("work", "staged", "scores"))
+    code = "from sklearn.linear_model import LogisticRegression\n\ndef mine():\n    return LogisticRegression(C=%s)\n"
+    (recorded := tmp_path / "recorded.py").write_text(code % 1)
+    periop.train(periop.load("own", tmp_path / "out"), f"{recorded}:mine")
+    recorded.write_text("raise SystemExit(9)")
+    again = ["reproduce", tmp_path / "out", "--out", tmp_path, "--cohorts", first / "cohorts"]
+    assert "recorded.py:mine'. It would run with your rights" in commands.periop(*again).text
+    (tmp_path / "copy.py").write_text(code % 0.001)
+    ended = commands.periop(*again, "--models", f"{tmp_path / 'copy.py'}:mine")
+    assert ended.code == 1 and "mine/code" in ended.text and "mine on own/icu/holdout/auroc" in ended.text, ended.text

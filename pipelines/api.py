@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Literal
 
 from periop.cohorts.definition import CohortSpec
 from periop.files import private_folder
+from periop.pipelines.records.recording import recorded_job, write_record
 from periop.pipelines.run import Run
-from periop.releases.build import build_release
+from periop.releases.build import Build, build_release
 from periop.releases.layout import output_folder, work_folder
 from periop.releases.release import Release, as_release
 from periop.sources.staging import Staged
@@ -39,7 +40,9 @@ def build(
     """
     run = Run.of(sources=sources, out=out, protocol=protocol, cohorts=cohorts, set_aside_bad_rows=set_aside_bad_rows)
     spec = run.spec(cohort) if isinstance(cohort, str) else cohort
-    return build_release(spec, run.staged(spec), run.out)
+    release = build_release(spec, run.staged(spec), run.out)
+    write_record("build", ["periop.build", spec.name], run, [Build(spec, run.staged(spec), run.out)])
+    return release
 
 
 def train(
@@ -65,7 +68,8 @@ def train(
     folder = output_folder(release, out)
     tested = None if external is None else as_release(external, folder, release.manifest.protocol)
     job = Job(release, model, profile, device, folder, tested, design, trials)
-    finish(job)
+    with recorded_job("train", job):
+        finish(job)
     first = next((task.name for task in job.tasks() if task.design != "transfer"), "cross_validation")
     return load_model(release, model, folder, profile=profile, fit=first)
 
@@ -88,7 +92,9 @@ def validate(
     release = as_release(release, out)
     folder = output_folder(release, out)
     tested = as_release(test_on, folder, release.manifest.protocol)
-    finish(job := Job(release, model, profile, device, folder, tested, trials=trials), at_home=False)
+    job = Job(release, model, profile, device, folder, tested, trials=trials)
+    with recorded_job("validate", job):
+        finish(job, at_home=False)
     assert job.pair
     return Validation.of(job.pair, folder)
 

@@ -20,8 +20,10 @@ from periop.pipelines.commands.list import list as list_names
 from periop.pipelines.commands.map import map
 from periop.pipelines.commands.predict import predict
 from periop.pipelines.commands.report import report
+from periop.pipelines.commands.reproduce import reproduce
 from periop.pipelines.commands.score import score
 from periop.pipelines.commands.synth import synth
+from periop.pipelines.commands.table import table
 from periop.pipelines.commands.ui import ui
 from periop.pipelines.commands.verify import verify
 from periop.pipelines.commands.whatif import whatif
@@ -37,6 +39,7 @@ PANELS = {
     "Bring your own": (map, score),
     "Share a model": (export_model, predict),
     "Leakage": (audit, leak_cost, label_sensitivity),
+    "Publish": (table, reproduce),
     "Releases": (verify, diff, export),
     "Data": (fetch, synth, list_names),
 }

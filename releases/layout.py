@@ -49,6 +49,20 @@ def prediction_files(release: Published, out: Path) -> list[Path]:
     return sorted((scores_folder(out, release) / "predictions").glob("[!.]*.parquet"))
 
 
+def tables_folder(out: Path, release: Published) -> Path:
+    """Tables for a paper."""
+    return out / "tables" / release.cohort / release.version
+
+
+def records_folder(out: Path) -> Path:
+    return out / "records"
+
+
+def reproductions_folder(out: Path) -> Path:
+    """Each `periop reproduce` has an output folder of its own in it."""
+    return out / "reproduced"
+
+
 def staging_folder(out: Path) -> Path:
     return out / "staged"
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from periop.errors import PeriopError
-from periop.pipelines.commands.build import plan, publish, show_releases
+from periop.journal import journal
+from periop.pipelines.commands.build import plan, publish, record, show_releases
 from periop.pipelines.commands.console import console, show_table
 from periop.pipelines.commands.options import CohortNames, takes_run
 from periop.pipelines.shortcuts import how_to_name
@@ -58,7 +59,7 @@ def benchmark(
         from periop.pipelines.cluster.execution import materialise_on_workers
 
         materialise_on_workers(run, cohorts, chosen)
-    else:
+    with journal() as done:  # after the workers this finds every fit finished, and learns which they were
         materialise(benchmark_assets(run, cohorts, chosen), run)
 
     boards, written = [], []
@@ -79,6 +80,7 @@ def benchmark(
         console.print(f"\n{title}", style="bold reverse")
         for ranking in rankings:
             show_table(*ranking)
+    written.append(("Record", record("benchmark", run, [*builds, *done])))
     show_releases(builds, unchanged)
     show_table("Results", ["what", "where"], [*written, ("Report", run.out / "report.html")])
 

@@ -13,9 +13,11 @@ os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
 if TYPE_CHECKING:
+    from periop.benchmarks.evaluation.changes import diff_scores as diff_scores
     from periop.benchmarks.evaluation.evaluate import evaluate as evaluate
     from periop.benchmarks.evaluation.score import score as score
     from periop.benchmarks.explanations.patient import explain as explain
+    from periop.benchmarks.report.paper_tables import table as table
     from periop.benchmarks.sharing.export import export_model as export_model
     from periop.benchmarks.sharing.loading import load_model as load_model
     from periop.benchmarks.training.own_options import own_model as own_model
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from periop.pipelines.api import train as train
     from periop.pipelines.api import validate as validate
     from periop.pipelines.catalogue import catalogue as catalogue
+    from periop.pipelines.records.reproduce import reproduce as reproduce
     from periop.releases.release import load as load
     from periop.releases.verification import verify as verify
 
@@ -36,6 +39,7 @@ _PUBLIC = {
     "audit": "periop.pipelines.api",
     "build": "periop.pipelines.api",
     "catalogue": "periop.pipelines.catalogue",
+    "diff_scores": "periop.benchmarks.evaluation.changes",
     "evaluate": "periop.benchmarks.evaluation.evaluate",
     "explain": "periop.benchmarks.explanations.patient",
     "export_model": "periop.benchmarks.sharing.export",
@@ -43,7 +47,9 @@ _PUBLIC = {
     "load_model": "periop.benchmarks.sharing.loading",
     "own_model": "periop.benchmarks.training.own_options",
     "report": "periop.pipelines.api",
+    "reproduce": "periop.pipelines.records.reproduce",
     "score": "periop.benchmarks.evaluation.score",
+    "table": "periop.benchmarks.report.paper_tables",
     "train": "periop.pipelines.api",
     "validate": "periop.pipelines.api",
     "verify": "periop.releases.verification",

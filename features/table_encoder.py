@@ -21,13 +21,15 @@ class Number(BaseModel):
     mean: float
     scale: float
     flagged: bool  # whether a column of its own says that it is missing
+    varies: bool = True  # if not, it is read as 0 wherever it is known
 
 
 class TableEncoder(Encoder):
     """Gives `table`. A category is one-hot, with a level for missing and one for rare or unseen values.
 
     A missing number is NaN, or with `scaled` the median, before it is standardised. A feature that
-    never varies, or that repeats an earlier one, is left out.
+    never varies, or that repeats an earlier one, is left out. Of a number with one value and some blanks, only
+    whether it is known is kept: a model has learnt nothing of other values, and would give them an arbitrary effect.
     """
 
     features: list[str] | None = None  # of these, those the release has
@@ -66,6 +68,8 @@ class TableEncoder(Encoder):
                 "Use a model trained on the same source, or the transfer model, which reads only shared features."
             )
         values = inputs.features.select(*self.numbers).cast(pl.Float32).to_numpy()
+        constant = np.array([not number.varies for number in self.numbers.values()], bool)
+        values = np.where(constant & ~np.isnan(values), np.float32(0), values) if constant.any() else values
         blocks = [self._scale(values) if self.scaled else values] if self.numbers else []
         blocks += [_one_hot(inputs.features[name], levels) for name, levels in self.levels.items()]
         return {"table": np.ascontiguousarray(np.hstack([np.empty((len(inputs), 0), np.float32), *blocks]))}
@@ -83,9 +87,11 @@ class TableEncoder(Encoder):
         median = float(np.median(column[~missing]))
         filled = np.where(missing, median, column)
         flagged = self.scaled and self.flag_missing and bool(missing.any())
+        if not np.ptp(filled):
+            return Number(median=0, mean=0, scale=1, flagged=flagged, varies=False)
         if ((filled == 0) | (filled == 1)).all():
             return Number(median=median, mean=0, scale=1, flagged=flagged)
-        return Number(median=median, mean=filled.mean(), scale=filled.std() if np.ptp(filled) else 1, flagged=flagged)
+        return Number(median=median, mean=filled.mean(), scale=filled.std(), flagged=flagged)
 
     def _levels(self, column: pl.Series) -> list[str]:
         counts = column.drop_nulls().rename("level").value_counts()

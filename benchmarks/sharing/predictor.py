@@ -78,7 +78,7 @@ class Predictor(Fitted):
         patients = checked(patients, self.card)
         counts = patients.found.group_by("problem").agg(pl.col("sample_id").n_unique()).sort("problem")
         if listed := ", ".join(f"{problem.replace('_', ' ')} in {count:,}" for problem, count in counts.rows()):
-            say(f"Of {patients.ids.height:,} rows, some inputs are {listed}.")
+            say(f"Some inputs are {listed} of the {patients.ids.height:,} to predict.")
         if self.card.synthetic or self.card.protocol == "paper":
             say(f"The model is {self.card.title}.")
         return patients

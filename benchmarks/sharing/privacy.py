@@ -21,7 +21,7 @@ from periop.features.token_encoder import Tokeniser
 from periop.features.trajectory_encoder import TrajectoryEncoder
 from periop.releases.release import Release
 
-UNREAD = Number(median=0, mean=0, scale=1, flagged=False)
+UNREAD = {"median": 0.0, "mean": 0.0, "scale": 1.0}
 
 
 def mask(name: str, salt: str, is_code: bool) -> str:
@@ -67,7 +67,7 @@ def rare_inputs(fitted: Fitted, release: Release, card: ModelCard) -> list[str]:
     rare = [
         each.name
         for each in card.of_kind("number")
-        if table and (each.used or table.numbers.get(each.name, UNREAD) != UNREAD)
+        if table and (each.used or _holds_values(table.numbers.get(each.name)))
         if patients.filter(release.train.features[each.name].is_not_null()).n_unique() < FEWEST
     ]
     if isinstance(encoder, Tokeniser | TrajectoryEncoder):
@@ -75,6 +75,10 @@ def rare_inputs(fitted: Fitted, release: Release, card: ModelCard) -> list[str]:
         ranged = {each.name for each in card.of_kind("event")}
         rare += [code for code, values in cuts.items() if values and code not in ranged]
     return rare
+
+
+def _holds_values(number: Number | None) -> bool:
+    return number is not None and number != number.model_copy(update=UNREAD)
 
 
 def _scrubbed(encoder: Encoder, card: ModelCard) -> Encoder:
@@ -92,7 +96,7 @@ def _scrubbed(encoder: Encoder, card: ModelCard) -> Encoder:
         if not isinstance(encoder, SplineTableEncoder):
             unread = (name for name in encoder.numbers if not encoder.scaled or not shown[name].used)
             changes["numbers"] = encoder.numbers | {
-                name: UNREAD.model_copy(update={"flagged": encoder.numbers[name].flagged}) for name in unread
+                name: encoder.numbers[name].model_copy(update=UNREAD) for name in unread
             }
     elif isinstance(encoder, Tokeniser):
         changes["edges"] = {code(name): edges for name, edges in encoder.edges.items()}

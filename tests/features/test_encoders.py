@@ -36,6 +36,13 @@ def test_a_table_is_filled_scaled_and_one_hot_encoded_by_its_training_rows():
     np.testing.assert_allclose(rows, [[0, 1, 1, 0, 0], [1.5**0.5, 0, 0, 1, 0], [6, 0, 0, 0, 1]], atol=1e-6)
 
 
+@pytest.mark.parametrize(("scaled", "known", "blank"), [(True, [0, 0], [0, 1]), (False, [0], [np.nan])])
+def test_a_value_that_never_varied_in_training_tells_only_that_it_is_known(scaled, known, blank):
+    encoder = TableEncoder(scaled=scaled).fit(inputs_of(3, {"albumin_hours_since": [0.5, None, 0.5]}))
+    rows = encoder.transform(inputs_of(3, {"albumin_hours_since": [0.5, 16.0, None]}))["table"]
+    np.testing.assert_array_equal(rows, [known, known, blank])
+
+
 def test_a_feature_that_repeats_another_is_left_out():
     inputs = inputs_of(3, {"last": [1.0, 2.0, None], "lowest": [1.0, 2.0, None], "other": [2.0, 1.0, None]})
     assert TableEncoder().fit(inputs).describe()["columns"] == ["last", "other"]

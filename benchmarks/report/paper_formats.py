@@ -13,7 +13,7 @@ from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, Unic
 from periop.benchmarks.report.blocks import Figure, ReportTable
 from periop.errors import PeriopError
 from periop.figures.plot import FORMATS
-from periop.files import written_aside
+from periop.files import handed_over
 from periop.releases import markdown
 
 SUFFIXES = {"latex": ".tex", "docx": ".docx", "markdown": ".md", "csv": ".csv"} | {name[1:]: name for name in FORMATS}
@@ -56,7 +56,7 @@ class PaperTable:
             content = FORMATS[SUFFIXES[format]](self.diagram.svg)
         else:
             raise PeriopError(f"Only the attrition can be drawn as {format}. Choose latex, docx, markdown or csv.")
-        with written_aside(file) as draft:
+        with handed_over(file) as draft:
             draft.write_bytes(content)
         return file
 

@@ -16,7 +16,7 @@ from periop.benchmarks.training.examples import Examples
 from periop.benchmarks.training.fitted import Fitted, read_model
 from periop.benchmarks.training.saved import find_fit
 from periop.errors import PeriopError
-from periop.files import written_aside
+from periop.files import handed_over
 from periop.releases.layout import output_folder
 from periop.releases.release import Release, as_release
 from periop.steps.step import in_words
@@ -54,7 +54,7 @@ def export_model(
         )
     scores = _scores(release, output_folder(release, out), name, profile)
     card = card.model_copy(update={"profile": profile, "scores": scores, "rare": tuple(rare)})
-    with written_aside(file) as draft:
+    with handed_over(file) as draft:
         write_model_file(draft, fitted, card)
         _require_same(read_model_file(draft, own=own)[0], release, folder / "predictions.parquet")
     return card

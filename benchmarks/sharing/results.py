@@ -10,7 +10,7 @@ from periop.benchmarks.sharing.loading import load_model
 from periop.benchmarks.sharing.patients import NewPatients
 from periop.benchmarks.sharing.predictor import Predictor
 from periop.errors import PeriopError
-from periop.files import written_aside
+from periop.files import handed_over
 from periop.private import private_files
 
 
@@ -42,7 +42,7 @@ def predict_to_files(
 
 
 def _write(rows: pl.DataFrame, file: Path) -> None:
-    with private_files(), written_aside(file) as draft:
+    with private_files(), handed_over(file) as draft:
         if file.suffix.lower() == ".parquet":
             rows.write_parquet(draft)
         else:

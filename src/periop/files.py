@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import yaml
 from filelock import FileLock
@@ -49,6 +50,18 @@ def written_aside(target: Path) -> Iterator[Path]:
         finally:
             remove(draft)
             recover(target)
+
+
+@contextmanager
+def handed_over(file: Path) -> Iterator[Path]:
+    """As `written_aside`, for one file in a folder of the user's own, where no lock may be left behind."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{file.name}.{uuid4().hex}.draft")
+    try:
+        yield draft
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def recover(target: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from vl_convert import svg_to_pdf, svg_to_png
 
 from periop.errors import PeriopError
-from periop.files import written_aside
+from periop.files import handed_over
 
 FORMATS = {".png": lambda svg: svg_to_png(svg, scale=2), ".svg": str.encode, ".pdf": svg_to_pdf}
 
@@ -20,7 +20,7 @@ class Plot:
         file = Path(file)
         if file.suffix not in FORMATS or file.is_dir():
             raise PeriopError(f"Cannot write a plot to {file}. Name a file that ends in one of {', '.join(FORMATS)}.")
-        with written_aside(file) as draft:
+        with handed_over(file) as draft:
             draft.write_bytes(FORMATS[file.suffix](self.svg))
 
     def _repr_svg_(self) -> str:

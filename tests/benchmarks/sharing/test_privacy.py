@@ -39,7 +39,7 @@ def planted(trained):
         procedure_group=pl.when(row % TRAINED_ON < 6).then(pl.lit("Mrs Zebedee's repair")).otherwise(pl.lit("other")),
         # Known for the ill alone, so that the trees part the known from the blank.
         height=pl.when(row == 0).then(HIGHEST).when(row == 1).then(LOWEST).when(ill == 1).then(noise),
-        albumin_last=pl.when(row == 0).then(ALONE),
+        albumin_last=pl.when(row < 2).then(ALONE - 1 + 2 * row),  # their median
     )
     rare = inputs.events.filter(pl.col("sample_id") % TRAINED_ON < 6).with_columns(code=pl.lit("lab/own/zebedee"))
     moved = pl.col("sample_id") + FIRST_ID

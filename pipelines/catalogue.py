@@ -16,7 +16,7 @@ from periop.sources.concepts.dictionary import concepts, source_concepts
 from periop.sources.descriptor import describe, source_folders
 from periop.sources.operations import procedure_groups
 
-Rows = Iterator[dict[str, Any]]
+Entries = Iterator[dict[str, Any]]
 
 
 def catalogue(kind: str, cohorts: str | Path | None = None) -> pl.DataFrame:
@@ -29,13 +29,13 @@ def catalogue(kind: str, cohorts: str | Path | None = None) -> pl.DataFrame:
     return pl.DataFrame(rows(load_specs(Path(cohorts) if cohorts else None).values())).cast(pl.String)
 
 
-def _cohorts(specs: Iterable[CohortSpec]) -> Rows:
+def _cohorts(specs: Iterable[CohortSpec]) -> Entries:
     for spec in specs:
         facts = {key: getattr(spec, key) for key in ("name", "source", "role", "extends", "description")}
         yield facts | {"criteria": ", ".join(spec.criteria), "labels": ", ".join(spec.labels)}
 
 
-def _outcomes(_: Iterable[CohortSpec]) -> Rows:
+def _outcomes(_: Iterable[CohortSpec]) -> Entries:
     by_source = {source: describe(source).outcomes for source in source_folders()}
     for name in sorted({name for outcomes in by_source.values() for name in outcomes}):
         found = {source: outcomes[name] for source, outcomes in by_source.items() if name in outcomes}
@@ -47,7 +47,7 @@ def _outcomes(_: Iterable[CohortSpec]) -> Rows:
         }
 
 
-def _models(_: Iterable[CohortSpec]) -> Rows:
+def _models(_: Iterable[CohortSpec]) -> Entries:
     for name, recipe in recipes().items():
         yield {
             "name": name,
@@ -57,7 +57,7 @@ def _models(_: Iterable[CohortSpec]) -> Rows:
         }
 
 
-def _concepts(specs: Iterable[CohortSpec]) -> Rows:
+def _concepts(specs: Iterable[CohortSpec]) -> Entries:
     places = {each.name: [s for s in source_folders() if each.name in source_concepts(s).items] for each in concepts()}
     built_in = [(concept, ", ".join(places[concept.name])) for concept in concepts()]
     own = [(concept, f"{spec.source}, in {spec.name}") for spec in specs for concept in spec.own_concepts]
@@ -66,7 +66,7 @@ def _concepts(specs: Iterable[CohortSpec]) -> Rows:
         yield facts | {"unit": concept.unit, "plausible": "{:g} to {:g}".format(*concept.plausible), "sources": sources}
 
 
-def _procedure_groups(_: Iterable[CohortSpec]) -> Rows:
+def _procedure_groups(_: Iterable[CohortSpec]) -> Entries:
     groups = procedure_groups().select(name="procedure_group", specialty="specialty", risk="procedure_risk")
     yield from groups.sort("specialty", "name").iter_rows(named=True)
 

@@ -14,7 +14,7 @@ from periop.benchmarks.statistics.delong import delong
 from periop.benchmarks.statistics.metrics import ranking
 from periop.benchmarks.statistics.significance import holm, nadeau_bengio
 
-Pair = tuple[str, str]  # model, baseline
+ModelPair = tuple[str, str]  # model, baseline
 
 COMPARED = {"binary": ["auroc", "auprc", "brier"], "class": ["auroc", "auprc", "brier"], "days": ["mae", "rmse"]}
 
@@ -50,7 +50,7 @@ def compared_draws(kind: str, draws: Draws) -> Draws:
     return compared
 
 
-def paired_test(scored: ScoredSet, metric: str, pairs: list[Pair], differences: Floats) -> tuple[str, Floats]:
+def paired_test(scored: ScoredSet, metric: str, pairs: list[ModelPair], differences: Floats) -> tuple[str, Floats]:
     if scored.design == "out_of_bag":  # its draws overlap, so they give an interval and no test
         return "out_of_bag", np.full(len(pairs), np.nan)
     if metric == "auroc":
@@ -63,7 +63,9 @@ def paired_test(scored: ScoredSet, metric: str, pairs: list[Pair], differences: 
     return "bootstrap", 2 * ndtr(-np.abs(z))
 
 
-def family_rows(scored: ScoredSet, pairs: list[Pair], metric: str, test: str, results: Floats) -> Iterator[ScoreRow]:
+def family_rows(
+    scored: ScoredSet, pairs: list[ModelPair], metric: str, test: str, results: Floats
+) -> Iterator[ScoreRow]:
     """`results` has each pair's value, low, high and p. Holm's family is one model against all its baselines."""
     models, adjusted = np.array(pairs)[:, 0], np.empty(len(pairs))
     for name in set(models):
@@ -74,7 +76,7 @@ def family_rows(scored: ScoredSet, pairs: list[Pair], metric: str, test: str, re
         yield common | dict(zip(names, (*pair, *numbers), strict=True))
 
 
-def corrected_t_tests(scored: ScoredSet, pairs: list[Pair], test_to_train: float) -> Iterator[ScoreRow]:
+def corrected_t_tests(scored: ScoredSet, pairs: list[ModelPair], test_to_train: float) -> Iterator[ScoreRow]:
     by_fold = {model: fold_scores(scored, forecast) for model, forecast in scored.forecasts.items()}
     for metric in ("auroc", "auprc"):
         results = np.full((len(pairs), 4), np.nan)

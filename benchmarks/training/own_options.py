@@ -9,12 +9,12 @@ from pydantic import BaseModel, ValidationError
 from periop.benchmarks.training.recipe import Range
 from periop.errors import PeriopError
 
-ModelInput = Literal["table", "raw_table", "tokens", "trajectories"]
+InputForm = Literal["table", "raw_table", "tokens", "trajectories"]
 Maker = TypeVar("Maker", bound=Callable[..., Any])
 
 
 class OwnOptions(BaseModel):
-    reads: ModelInput = "table"
+    reads: InputForm = "table"
     features: list[str] | None = None
     search: dict[str, Range] = {}
     files: list[Path] = []
@@ -22,7 +22,7 @@ class OwnOptions(BaseModel):
 
 def own_model(
     *,
-    reads: ModelInput = "table",
+    reads: InputForm = "table",
     features: Sequence[str] | None = None,
     search: Mapping[str, tuple[float, float] | tuple[float, float, Literal["log"]]] | None = None,
     files: Sequence[str | Path] = (),

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 progress = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 if not console.is_terminal:
-    console.width = 160  # a log has no edge to wrap at
+    console.width = 240  # a log has no edge to wrap at, and a path must stay whole
 
 STOPPED = "Stopped. Finished work is kept, and the same command goes on from there."
 

@@ -180,7 +180,8 @@ def test_editing_the_file_a_neighbour_or_a_listed_file_refits(write, release, tm
 
     def trained():
         caplog.clear()
-        return periop.train(release, model, out=tmp_path / "out").model.estimators[0].C, caplog.text.count("Redoing")
+        fitted = periop.train(release, model, out=tmp_path / "out")
+        return fitted.model.estimators[0].C, caplog.text.count("Redoing dpwm_vitaldb/make")
 
     assert trained() == trained() == (1, 0)
     neighbour.write_text("C = 2")

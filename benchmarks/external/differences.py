@@ -99,9 +99,10 @@ def _label(release: Release, name: str) -> dict[str, str]:
     days = followed.select((pl.col("follow_up_end") - pl.col("prediction_time")).median() / pl.duration(days=1)).item()
     mean = values.sum() / len(values)
     seen = f"{values.sum():,} events ({mean:.1%})" if label.kind == "binary" else f"mean {mean:.1f}"
+    home = f"the spec of {spec.name}" if spec.columns.get(f"label_{name}") else spec.sql
     return {
         "definition": label.description,
-        "outcome": " or ".join(label.outcomes) or f"its own, in {spec.sql}",
+        "outcome": " or ".join(label.outcomes) or f"its own, in {home}",
         "window": window * (label.kind == "binary"),
         "follow-up": "not recorded" if days is None else f"a median of {days:.1f} days from the prediction time",
         "evidence": _some([f"{kind} ({count:,})" for count, kind in evidence]),

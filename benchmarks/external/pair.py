@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from periop.benchmarks.external.patients import separateness
-from periop.benchmarks.external.shared import SharedFeature, compare_features, compare_labels
+from periop.benchmarks.external.shared import SharedFeature, compare_features, compare_labels, in_other_units
 from periop.benchmarks.training.transfer import shared_inputs
 from periop.benchmarks.training.zoo import main_external_test
 from periop.errors import PeriopError
@@ -79,5 +79,6 @@ class Pair:
     def _shared(self, release: Release) -> Inputs:
         inputs, codes = release.all.inputs(), self.trained.codes.join(self.tested.codes, on="code", how="semi")
         features = inputs.features.select("sample_id", *(each.name for each in self.features if each.is_used))
-        events = inputs.events.filter(pl.col("code").is_in(codes["code"].implode()))
+        shared = {*codes["code"]} - {concept.code for concept, _ in in_other_units(*self.releases)}
+        events = inputs.events.filter(pl.col("code").is_in(pl.Series([*shared], dtype=pl.String).implode()))
         return replace(inputs, features=features, events=events)

@@ -40,7 +40,7 @@ def separateness(trained: Release, tested: Release) -> str:
 def _within_one_source(trained: Release, tested: Release) -> str:
     both = f"{trained.cohort} and {tested.cohort} both come from {title_of(trained.manifest.spec.source)}"
     ours, theirs = ({name: file.sha256 for name, file in each.manifest.inputs.items()} for each in (trained, tested))
-    tables = ours.keys() & theirs.keys()
+    tables = {name for name in ours.keys() & theirs.keys() if not name.startswith("file ")}  # not a spec's own files
     if not tables or any(ours[table] != theirs[table] for table in tables):
         raise PeriopError(
             f"{both}, but not from the same files, so their ids cannot show that they share no patient. Build both "

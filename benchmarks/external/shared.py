@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from periop.features.table_columns import feature_codes
+from periop.features.table_columns import concept_columns, feature_codes
 from periop.releases.release import Release
+from periop.sources.concepts.dictionary import OwnConcept
 
 
 class SharedFeature(NamedTuple):
@@ -38,16 +39,29 @@ def compare_labels(trained: Release, tested: Release) -> dict[str, str | None]:
     return {label: fault(label) for label in ours.labels | theirs.labels}
 
 
+def in_other_units(trained: Release, tested: Release) -> list[tuple[OwnConcept, str]]:
+    """The user's concepts that have one name and two units, each with the reason for dropping it."""
+    return [
+        (own, f"in {own.unit} in {trained.cohort}, and in {other.unit} in {tested.cohort}")
+        for own in trained.manifest.spec.own_concepts
+        for other in tested.manifest.spec.own_concepts
+        if own.name == other.name and own.unit != other.unit
+    ]
+
+
 def compare_features(trained: Release, tested: Release) -> list[SharedFeature]:
     """Each feature of either release. No label is read."""
     ours, theirs = (release.all.features.drop("sample_id") for release in (trained, tested))
     held = {trained.cohort: _held(trained), tested.cohort: _held(tested)}
+    units = {name: why for concept, why in in_other_units(trained, tested) for name in concept_columns([concept])}
     features = []
     for name in dict.fromkeys([*ours.columns, *theirs.columns]):
         own, other = (table.get_column(name, default=None) for table in (ours, theirs))
         blank_in, fault = [cohort for cohort in held if name not in held[cohort]], None
         if own is None or other is None:
             fault = f"not in {trained.cohort if own is None else tested.cohort}"
+        elif name in units:
+            fault = units[name]
         elif blank_in:
             fault = f"blank or 0 throughout {' and '.join(blank_in)}"
         elif (own.dtype == pl.String) != (other.dtype == pl.String):

@@ -10,6 +10,7 @@ from periop.benchmarks.external.validation import RECALIBRATION
 from periop.benchmarks.report.blocks import Block, Panel, ReportTable, heading
 from periop.benchmarks.report.board import pivot_metrics
 from periop.benchmarks.report.chapter import Chapter
+from periop.benchmarks.report.leakage import comparability_warnings
 from periop.benchmarks.training.zoo import main_external_test
 from periop.cohorts.summary import SummaryTable
 from periop.releases.layout import external_folders, prediction_files, releases_folder, scores_folder
@@ -39,7 +40,8 @@ def transfer_section(chapter: Chapter) -> Panel:
         if (scores_folder(out, chapter.release) / FILE).is_file():
             other, trained = Chapter(chapter.release, out), f"{out.parent.name} {out.name}"
             scores = all_scores(other, f"{trained}-scores", f"Models of {trained}, on all of {chapter.release.cohort}")
-            blocks.append(Panel("section", f"Models trained on {trained}", [scores, *tested(other, f"{trained}-")]))
+            parts = [*comparability_warnings(other), scores, *tested(other, f"{trained}-")]
+            blocks.append(Panel("section", f"Models trained on {trained}", parts))
     return Panel("section", "Transfer and recalibration", blocks)
 
 

@@ -1,5 +1,7 @@
 """The section on leakage: the release's checks, how each model was fitted, leak cost and label sensitivity."""
 
+from pathlib import Path
+
 import polars as pl
 
 from periop.benchmarks.report.blocks import Block, Panel
@@ -56,9 +58,27 @@ def comparability_warnings(chapter: Chapter, only: list[str] | None = None) -> l
         "trained_on": "on different releases",
         "tuning_trials": "with different numbers of tuning trials",
     }
-    caveats = (pl.read_parquet_metadata(file).get("caveat") for file in files)
+    caveats = [pl.read_parquet_metadata(file).get("caveat") for file in files]
+    caveats += [_unlike_home(chapter, file) for file in files]
     return [*filter(None, caveats)] + [
         f"These models were trained {how}, so their scores are not like for like.{where}"
         for column, how in warnings.items()
         if fits[column].drop_nulls().n_unique() > 1
     ]
+
+
+def _unlike_home(chapter: Chapter, file: Path) -> str | None:
+    """A user's model may have been edited between its external test and its run on the cohort that it learnt from."""
+    about = pl.read_parquet_metadata(file)
+    if "code" not in about:
+        return None
+    trained_on = about["trained_on"]
+    out = chapter.out.parents[2] if chapter.out.match(f"external/{trained_on}") else chapter.out
+    home = out / "scores" / trained_on / "predictions" / file.name
+    if not home.is_file() or pl.read_parquet_metadata(home).get("code", about["code"]) == about["code"]:
+        return None
+    cohort = trained_on.partition("/")[0]
+    return (
+        f"{file.stem}'s results here and in {cohort} come from other code, as it was edited in between. Run "
+        f"`periop benchmark {cohort} --test-on {chapter.release.cohort}` with it again."
+    )

@@ -16,7 +16,7 @@ from periop.benchmarks.training.publishing import publish
 from periop.benchmarks.training.recipe import Profile
 from periop.benchmarks.training.task import COLUMNS, TaskResult, run_task
 from periop.errors import say
-from periop.files import private_folder
+from periop.files import fingerprint, private_folder
 from periop.leakage.result import CheckResult
 from periop.releases.blocking import CheckFailed
 from periop.releases.layout import output_folder, scores_folder
@@ -79,6 +79,8 @@ def _publish(job: Job, file: Path, outcomes: dict[Task, TaskResult], rows: pl.Ex
         "trials": str(job.budget if job.recipe.search else 0),
         "trained_on": f"{job.release.cohort}/{job.release.version}",
     }
+    if job.recipe.own:
+        about["code"] = fingerprint(job.recipe.own.digests)
     publish(job, file, predictions.filter(rows).with_columns(profile=pl.lit(job.profile)), about)
 
 

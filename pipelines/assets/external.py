@@ -27,8 +27,8 @@ def external_asset(cohort: str, models: list[str], tested: str | None) -> dg.Ass
         from periop.benchmarks.training.job import Job
 
         release, other = (checked_release(settings, name) for name in (cohort, settings.test_on or ""))
-        model = settings.model_named(model)
-        return Job(release, model, settings.profile, settings.device, settings.out, other, trials=settings.trials)
+        out, model = settings.out, settings.model_named(model)
+        return Job(release, model, settings.profile, settings.device, out, other, settings.design, settings.trials)
 
     @dg.op(name=f"{step}_plan", ins={name: dg.In(dg.Nothing) for name in upstream}, out=dg.DynamicOut())
     def plan(settings: Settings) -> Iterator[dg.DynamicOutput]:

@@ -47,7 +47,8 @@ class Reproduction:
         if not self.same_results:
             return "Not reproduced: the results differ."
         causes = dict.fromkeys(each.part for each in self.mismatches if each.part in CAUSES)
-        return f"The results are the same, with other {' and '.join(causes)}." if causes else "Reproduced."
+        same = f"The results are the same, with other {' and '.join(causes)}." if causes else "Reproduced."
+        return same + " The record has no scores to compare." * all(each.part != "scores" for each in self.items)
 
     def tally(self) -> Iterator[tuple[str, str]]:
         for part in (*CAUSES, *CIRCUMSTANCES, *RESULTS):

@@ -28,7 +28,7 @@ class RecordedTraining(RecordPart):
     tested_on: str | None
     model: str
     options: dict[str, JsonValue]  # the other fields of its `Job`
-    inputs: dict[str, str] = {}  # the hash of the file that an own model is in
+    inputs: dict[str, str] = {}  # the hashes of an own model's file, its neighbours and its `files`
     seeds: list[int] = []
     devices: list[str] = []
     scores: dict[str, tuple[float, float | None, float | None]] = {}  # value, low and high

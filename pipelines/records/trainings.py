@@ -12,7 +12,6 @@ from periop.benchmarks.evaluation.evaluate import evaluated
 from periop.benchmarks.training.job import Job
 from periop.benchmarks.training.publishing import PublishedPredictions
 from periop.benchmarks.training.task import TaskResult
-from periop.files import sha256
 from periop.pipelines.records.record import RecordedTraining
 from periop.releases.release import Release
 from periop.steps.step import Record, read_record
@@ -36,13 +35,16 @@ def trainings_of(journal: Sequence[object]) -> tuple[list[RecordedTraining], lis
         fits = {task: job.folder(task) for task in job.tasks() if job.folder(task).is_dir()}
         libraries.update(*((read_record(fit / "step.json") or Record()).libraries for fit in fits.values()))
         results = (TaskResult.model_validate_json((fit / "task.json").read_bytes()) for fit in fits.values())
-        code = Path(job.model.rpartition(":")[0])
+        model, inputs = job.model, {}
+        if own := job.recipe.own:
+            model = f"{own.code.file}:{own.code.name}"  # in full, as it may be run again from another folder
+            inputs = {"code" if name == own.code.file.name else name: digest for name, digest in own.digests.items()}
         training = RecordedTraining(
             cohort=job.release.cohort,
             tested_on=job.external.cohort if job.external else None,
-            model=job.model,
+            model=model,
             options={name: to_jsonable_python(getattr(job, name)) for name in JOB_OPTIONS},
-            inputs={"code": sha256(code)} if code.is_file() else {},
+            inputs=inputs,
             seeds=sorted({task.seed for task in fits}),
             devices=sorted({result.device for result in results}),
         )

@@ -27,7 +27,11 @@ CREATE MACRO of_known_patients(given) AS TABLE
 SELECT given_rows.* REPLACE (id AS patient_id)
 FROM query_table(given) AS given_rows JOIN patient_ids ON own = plain_id(patient_id);
 
--- Of several codes for one operation, the gravest names it. A patient's death may be written on any of their rows.
+-- An export that was joined to the operations repeats a row for each, so a count would tell of those still to come.
+CREATE MACRO once(given) AS TABLE SELECT DISTINCT * FROM of_known_patients(given);
+
+-- Of several codes for one operation, the gravest names it. A patient's time of death may be written on any of their
+-- rows, and `died` and an entry to the ICU on any row of the stay.
 CREATE TABLE staged_operations AS
 WITH grouped AS (
     SELECT given.*, coalesce(meaning, 'other') AS procedure_group
@@ -42,13 +46,14 @@ SELECT
     meaning_of('asa', grouped.asa)::BIGINT AS asa,
     department,
     CASE
-        WHEN count(grouped.died) OVER () > 0 THEN flag('yes_no', grouped.died)
+        WHEN count(grouped.died) OVER () > 0 THEN max(flag('yes_no', grouped.died)) OVER stay
         WHEN count(grouped.died_at) OVER () > 0 THEN 0
     END AS died,
     min(grouped.died_at) OVER (PARTITION BY patient_id) AS died_at,
     CASE WHEN count(grouped.icu) OVER () > 0 THEN flag('yes_no', grouped.icu) WHEN count(icu_at) OVER () > 0 THEN 0 END AS icu,
-    icu_at
+    min(grouped.icu_at) OVER stay AS icu_at
 FROM grouped JOIN operation_ids ON own = plain_id(operation_id) JOIN procedure_groups USING (procedure_group)
+WINDOW stay AS (PARTITION BY patient_id, admitted_at)
 QUALIFY row_number() OVER (PARTITION BY id ORDER BY priority, operation) = 1;
 
 CREATE VIEW staged_ids AS
@@ -68,13 +73,13 @@ CREATE VIEW staged_measurements AS
 SELECT
     patient_id, concept AS name, round(number(results.value) * scale + shift, 4) AS value, time, recorded_at,
     getvariable('measurement_minutes')::BIGINT AS delay_minutes
-FROM of_known_patients(given_measurements) AS results
+FROM once(given_measurements) AS results
 JOIN placed_tests AS tests
     ON given = 'measurements' AND tests.name = coalesce(results.name, 'NA') AND tests.unit = coalesce(results.unit, '');
 
 CREATE VIEW staged_medications AS
 SELECT patient_id, codes, time, recorded_at, getvariable('medication_minutes')::BIGINT AS delay_minutes
-FROM of_known_patients(given_medications) AS doses
+FROM once(given_medications) AS doses
 JOIN (SELECT name, string_agg(code, ' ' ORDER BY code) AS codes FROM drugs GROUP BY name) AS coded
     ON coded.name = coalesce(doses.name, '');
 
@@ -82,7 +87,7 @@ CREATE VIEW staged_diagnoses AS
 SELECT
     patient_id, nullif(regexp_replace(upper(given.code), '[^0-9A-Z]', '', 'g'), '') AS code,
     if(meaning = 'icd9', 9, 10)::BIGINT AS icd_version, flag('yes_no', given.is_primary) AS is_primary, recorded_at
-FROM of_known_patients(given_diagnoses) AS given JOIN placed ON kind = 'systems' AND name = coalesce(system, '')
+FROM once(given_diagnoses) AS given JOIN placed ON kind = 'systems' AND name = coalesce(system, '')
 WHERE meaning <> 'unknown';
 
 -- encounter/unknown/ marks the features that a blank cell, or a missing table, leaves open.

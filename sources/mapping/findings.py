@@ -39,6 +39,16 @@ STAMPED_ON_ADMISSION = """
     diagnoses SEMI JOIN stays ON stays.patient_id = diagnoses.patient_id
     AND recorded_at IN (admitted_at, admitted_at::DATE) AND recorded_at::DATE < discharged_at::DATE
 """
+OUTLIVED = """
+    operations SEMI JOIN stays ON stays.patient_id = operations.patient_id
+    AND died = 1 AND stays.admitted_at > at_latest(operations.discharged_at)
+"""
+# Several codes in one cell, or an ICD-9 code that has lost a leading zero.
+MANGLED_CODES = r"""
+    SELECT min(code) FROM given_diagnoses JOIN placed ON kind = 'systems' AND name = coalesce(system, '')
+    WHERE meaning <> 'unknown' AND regexp_matches(code, '\d\W*[,;|/ ] *([A-Za-z]\d\d|\d{3})|^\d\d?(\.|$)')
+"""
+ROUNDED_IDS = r"SELECT min(own) FROM patient_ids WHERE regexp_full_match(own, '\d([.,]\d+)?E\+\d+')"
 
 
 def refuse_unknown_spellings(file: SourceFile, placements: list[Placement]) -> None:
@@ -53,7 +63,11 @@ def has_decimal_commas(db: Connection, file: SourceFile) -> bool:
     """A comma before three digits may group thousands, so the other numbers must settle it."""
     [(example, is_settled, has_points)] = db.execute(r"""
         SELECT
-            min(value) FILTER (regexp_full_match(value, '[<>=≤≥ -]*\d+,[\d,.]+')),
+            min(value) FILTER (
+                regexp_full_match(value, '[<>=≤≥ -]*\d+,[\d,.]+')
+                -- The reader has given a file's other decimal commas their points already.
+                AND NOT regexp_full_match(value, '[<>≤≥][= ]*(\d+,\d\d?|0,\d+)')
+            ),
             bool_or(regexp_full_match(value, '[<>=≤≥ -]*(\d+,(\d\d?|\d{4,})|0,\d+)')),
             bool_or(regexp_full_match(value, '[<>=≤≥ -]*\d+\.\d+'))
         FROM (
@@ -67,7 +81,7 @@ def has_decimal_commas(db: Connection, file: SourceFile) -> bool:
             f"{file.path.parent}: the comma in the number {example!r} may be a decimal point or may group thousands. "
             "Export every number in the form 1234.5."
         )
-    return bool(example)
+    return bool(is_settled)
 
 
 def refuse_misread(db: Connection, file: SourceFile) -> None:
@@ -78,6 +92,16 @@ def refuse_misread(db: Connection, file: SourceFile) -> None:
         raise PeriopError(
             f"{file.path.parent}: operation {wrong[0][1]} has the age {wrong[0][0]!r} ({len(wrong):,} such in all). "
             f"Give a number of years up to {MAX_AGE}, or leave it blank."
+        )
+    if code := db.execute(MANGLED_CODES).fetchall()[0][0]:
+        raise PeriopError(
+            f"{file.path.parent}: the diagnosis {code!r} is not one whole code. Give each code a row of its own, as "
+            "text that keeps its leading zeros."
+        )
+    if own := db.execute(ROUNDED_IDS).fetchall()[0][0]:
+        raise PeriopError(
+            f"{file.path.parent}: the id {own!r} has been rounded, as a spreadsheet does, so patients may share it. "
+            "Export the ids again as text."
         )
     for table in ("measurements", "medications", "diagnoses"):
         if count_rows(db, f"given_{table}") and not count_rows(db, f"of_known_patients(given_{table})"):
@@ -106,6 +130,10 @@ def remarks(db: Connection, file: SourceFile) -> Iterator[str]:
         "operations WHERE started_at = started_at::DATE": "operations start at 00:00, which is taken for a date. "
         "Nothing from that day is an input",
         "operations WHERE discharged_at IS NULL": "operations have no discharge, so most of their labels are unknown",
+        "(FROM operations QUALIFY count(*) OVER (PARTITION BY patient_id, started_at) > 1)": "operations share their "
+        "start with another of the same patient. Each is a sample, and sees the other's ASA class and findings",
+        OUTLIVED: "operations have `died` for a stay that the patient outlived, and count as deaths in hospital. "
+        "`died` is for one stay: if yours is for the patient, give `died_at` instead",
         STAMPED_ON_ADMISSION: "diagnoses are stamped with their admission. If they are billing codes, they were not "
         "known then and the models see the future: give them the time of discharge",
         "given_diagnoses JOIN placed ON kind = 'systems' AND name = coalesce(system, '') WHERE meaning = 'unknown'": (
@@ -114,6 +142,11 @@ def remarks(db: Connection, file: SourceFile) -> Iterator[str]:
         **{
             f"given_{table} ANTI JOIN patient_ids ON own = plain_id(patient_id)": f"rows of {table} belong to no "
             "patient with an operation, and are left out"
+            for table in ("measurements", "medications", "diagnoses")
+        },
+        **{
+            f"(FROM given_{table} EXCEPT ALL SELECT DISTINCT * FROM given_{table})": f"rows of {table} repeat another, "
+            "and count once"
             for table in ("measurements", "medications", "diagnoses")
         },
     }

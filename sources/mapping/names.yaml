@@ -18,7 +18,10 @@ spellings:
 
 # Tried before the patterns of procedures/groups.yaml, which were written for the published sources' names.
 procedures:
-  hip_replacement: 'hip.*(arthroplasty|replacement)|(arthroplasty|replacement).* hip|^TH[AR]$'
+  kidney_transplant: '^(?:(?:living|deceased|cadaveric|related|donor)\W+)*renal transplant'
+  valve_replacement: 'valve replacement'
+  gastric_bypass_or_band: 'roux.en.y bypass'
+  hip_replacement: '\bhip.*(arthroplasty|replacement)|(arthroplasty|replacement).* hip|^TH[AR]$'
   knee_replacement: 'knee.*(arthroplasty|replacement)|(arthroplasty|replacement).* knee|^TK[AR]$'
   other_joint_replacement: '(shoulder|elbow|ankle).*(arthroplasty|replacement)'
   coronary_bypass: 'coronary.*bypass'

@@ -21,6 +21,9 @@ spellings:
   mm/hr: [mm/h]
   in: [inch, inches]
 
+# These are kept in %, but often come as counts of cells, so their unit may not be blank.
+never_blank: [neutrophils, lymphocytes, monocytes, eosinophils, basophils, immature_granulocytes, reticulocytes]
+
 # For any concept that is kept in this unit.
 any:
   g/dL: {g/L: 0.1}

@@ -80,6 +80,8 @@ def _scales(concept: str) -> dict[str, tuple[float, float]]:
         for spelling in (unit, *unit_spellings().get(unit, []), *read_units()["spellings"].get(unit, [])):
             scale, offset = factor if isinstance(factor, list) else (factor, 0)
             scales[folded(spelling)] = (float(scale), float(offset))
+    if concept in read_units()["never_blank"]:
+        del scales[""]
     return scales
 
 

@@ -45,7 +45,9 @@ def open_dataset(folder: Path, file: SourceFile) -> Opened:
     def attach(db: Connection) -> list[str]:
         blank = ", ".join(f"NULL::{kind} AS {identifier(name)}" for name, kind in OPTIONAL.items())
         every = " UNION ALL BY NAME ".join([*(f"FROM raw_{name}" for name in raw), f"SELECT {blank} WHERE false"])
-        db.execute(f"CREATE VIEW meds_events AS {every}")
+        # The converters from OMOP move a bare date to 23:59:59. As an operation's start, that would show the whole day.
+        as_date = "if(time::TIME = TIME '23:59:59', date_trunc('day', time), time)"
+        db.execute(f"CREATE VIEW meds_events AS SELECT * REPLACE ({as_date} AS time) FROM ({every})")
         roles = _conventions() | file.mapping.events.model_dump(exclude_unset=True)
         create_table(db, "role_patterns", [{"role": role, "pattern": p} for role in roles for p in roles[role]])
         create_table(

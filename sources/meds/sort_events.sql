@@ -44,6 +44,7 @@ SELECT
 FROM codes;
 
 -- Grain: one row per admission. It ends at its own `end`, or at the first discharge up to the next admission.
+-- A discharge on its first day that ends the stay before it gives way to the next.
 CREATE TABLE admissions AS
 WITH starts AS (
     SELECT
@@ -57,14 +58,19 @@ WITH starts AS (
     FROM meds_events JOIN code_roles USING (code)
     WHERE role IN ('elective', 'emergency')
     GROUP BY ALL
+), discharges AS (
+    SELECT subject_id AS whose, time, lead(time) OVER (PARTITION BY subject_id ORDER BY time) AS next_time
+    FROM (SELECT DISTINCT subject_id, time FROM events_of('discharge'))
+), ended AS (
+    SELECT starts.*, CASE
+        WHEN time = lag(time) OVER (PARTITION BY subject_id ORDER BY admitted_at) AND time::DATE = admitted_at::DATE
+            AND next_time <= coalesce(next_at, next_time) THEN next_time
+        WHEN time <= coalesce(next_at, time) THEN time
+    END AS left_at
+    FROM starts ASOF LEFT JOIN discharges ON whose = subject_id AND admitted_at < at_latest(time)
 )
-SELECT
-    subject_id AS patient_id, admitted_at, emergency,
-    coalesce(ends_at, if(discharge.time > next_at, NULL, discharge.time)) AS discharged_at
-FROM starts
-LEFT JOIN urgencies USING (subject_id, admitted_at)
-ASOF LEFT JOIN (SELECT subject_id AS whose, time FROM events_of('discharge')) AS discharge
-    ON whose = subject_id AND admitted_at < at_latest(discharge.time);
+SELECT subject_id AS patient_id, admitted_at, emergency, coalesce(ends_at, left_at) AS discharged_at
+FROM ended LEFT JOIN urgencies USING (subject_id, admitted_at);
 
 CREATE OR REPLACE VIEW given_stays AS FROM admissions;
 

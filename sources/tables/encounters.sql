@@ -18,7 +18,10 @@ SELECT
     left_at AS discharged_at,
     dead_by AS died_at,
     CASE
-        WHEN died = 1 OR dead_by <= coalesce(left_at, dead_by) THEN true
+        WHEN died = 1 OR dead_by <= left_at THEN true
+        -- With no discharge, only the patient's last stay can be the one in which they died.
+        WHEN left_at IS NULL AND dead_by IS NOT NULL AND admitted_at = max(admitted_at) OVER (PARTITION BY patient_id)
+            THEN true
         WHEN died = 0 AND left_at IS NOT NULL THEN false
     END AS died_in_hospital,
     icu = 1 AS had_icu_stay,

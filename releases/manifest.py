@@ -66,6 +66,7 @@ class OwnColumns(ManifestPart):
     origin: str  # an entry of the spec's `features`, or its `concepts`, without the folder
     columns: list[str]
     code_sha256: str = ""  # of the file's text. Concepts have none, as the spec holds them
+    reads_sha256: dict[str, str] = {}  # of the user's modules and lookup files that it used, by name
     covered: list[str] = []  # by the audit
     not_covered: list[str] = []
 

@@ -13,6 +13,7 @@ from periop.cohorts.definition import CohortSpec
 from periop.cohorts.own_files import feature_code, locate_code
 from periop.errors import PeriopError
 from periop.features.table_columns import reserved_names
+from periop.files import sha256
 from periop.leakage.audit import examine, run_in_full
 from periop.leakage.auditing.code import RESULT, AuditedCode, loaded
 from periop.leakage.auditing.verdict import Verdict
@@ -29,18 +30,23 @@ NUMBERS = ("boolean", "float", "double", "decimal", "null", *INTEGERS, *(f"u{kin
 TEXTS = ("varchar", "enum")
 
 
-def add_own_features(db: Connection, spec: CohortSpec, staged: Staged, code: Sequence[str] | None = None) -> None:
+def add_own_features(
+    db: Connection, spec: CohortSpec, staged: Staged, code: Sequence[str] | None = None
+) -> dict[str, str]:
     """Add the columns of the spec's `features` to `db`'s table `features`. Nothing is audited here.
 
     `db` has `samples` (with `timeline_id` and the `declared_` columns) and `visible_events`, as tables or views.
     `code` names the files instead, for a spec that came from a release and so has only their names.
+    Returns the hash of each other file of the user's that the code used.
     """
-    taken = _taken_names(spec)
+    taken, reads = _taken_names(spec), {}
     for target in feature_code(spec) if code is None else code:
         with _running(target, staged) as loaded_code, unblinded(db, staged) as room:
             replace(loaded_code, reads_events=True).build(room)
             columns = _typed(room, RESULT, target, taken)
         join_features(db, [columns])
+        reads |= _hashes_of_reads(loaded_code)
+    return reads
 
 
 @dataclass
@@ -74,6 +80,7 @@ def audit_own_features(
                 origin=name,
                 columns=list(verdict.coverage.columns),
                 code_sha256=hashlib.sha256(text.encode()).hexdigest(),
+                reads_sha256=_hashes_of_reads(code),
                 covered=[f"{test.capitalize()}: {extent}" for test, extent in verdict.covered.items()],
                 not_covered=list(verdict.not_covered),
             )
@@ -103,6 +110,12 @@ def _running(target: str, staged: Staged) -> Iterator[AuditedCode]:
         if not lines:
             raise
         raise PeriopError(f"{file}, line {lines[-1]}: {type(error).__name__}: {error}") from error
+
+
+def _hashes_of_reads(code: AuditedCode) -> dict[str, str]:
+    staged = {file.resolve() for file in code.staged.files.values()}
+    files = (file for file in sorted({*code.modules, *code.files.lookups}) if file.resolve() not in staged)
+    return {file.name: sha256(file) for file in files if file.is_file()}
 
 
 def _taken_names(spec: CohortSpec) -> dict[str, str]:

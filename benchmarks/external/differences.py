@@ -17,6 +17,7 @@ from periop.releases.release import Release
 from periop.sources.descriptor import describe, title_of
 
 FILE = "differences.json"
+LABEL_SETTINGS = ("aki_by_urine", "timed_only", "undecided", "coded_events", "any_code_counts", "icu_merge_hours")
 NAMES_SHOWN = 8
 RARE = 0.2  # a feature is remarked on if it is known this much less often, as a ratio
 
@@ -83,6 +84,7 @@ def _cohort(release: Release) -> dict[str, str]:
         "who": spec.description,
         "size": f"{counts['samples']:,} samples of {counts['patients']:,} patients",
         "prediction time": time,
+        "reading of the labels": ", ".join(f"{name}: {getattr(spec.settings, name)}" for name in LABEL_SETTINGS),
         "history kept": ", ".join(f"{what} {days} days" for what, days in spec.settings.window.items()) or "all",
     }
 
@@ -125,6 +127,8 @@ def _dropped(pair: Pair) -> Iterator[tuple[str, str, str]]:
 def _feature_notes(pair: Pair) -> Iterator[str]:
     used = {feature.name: feature for feature in pair.features if feature.is_used}
     yield f"The models are fitted on {len(used):,} of the {len(pair.features):,} features that either cohort has."
+    if len(used) < len(pair.features):
+        yield "A model with a published list of inputs, such as nsqip_lr, keeps its name and loses the dropped ones."
     one_sided = {feature.name for feature in pair.features if feature.is_in_one}
     scores: list[str] = []
     for name, entry in listed("derived").items():

@@ -36,12 +36,16 @@ def run_own_code(db: Connection, staged: Staged, card: ModelCard, target: str) -
         raise PeriopError(f"{target} is not code that {card.cohort} was built with ({known}). Name an unchanged copy.")
     try:
         spec = CohortSpec.model_construct(source=staged.source, labels={})
-        add_own_features(db, spec, staged, [str(Path(target).absolute())])
+        reads = add_own_features(db, spec, staged, [str(Path(target).absolute())])
     except PeriopError as error:
         raise PeriopError(
             f"{str(error).splitlines()[0]}\nIt cannot be run over plain tables. Give --features a CSV or Parquet file "
             f"with the columns {', '.join([KEY, *own.columns])}."
         ) from error
+    if changed := [name for name, digest in reads.items() if own.reads_sha256.get(name, digest) != digest]:
+        raise PeriopError(
+            f"{target} uses {', '.join(changed)}, which changed since {card.cohort} was built. Use unchanged copies."
+        )
     return own.columns
 
 

@@ -91,7 +91,7 @@ FROM once(given_diagnoses) AS given JOIN placed ON kind = 'systems' AND name = c
 WHERE meaning <> 'unknown';
 
 -- encounter/unknown/ marks the features that a blank cell, or a missing table, leaves open.
-CREATE VIEW staged_assessments AS
+CREATE VIEW operation_facts AS
 WITH findings AS (
     SELECT id AS operation_id, name, value AS text FROM given_findings JOIN operation_ids ON own = plain_id(operation_id)
 ), answers AS (
@@ -113,4 +113,7 @@ WITH findings AS (
         FROM placed WHERE kind = 'drugs'
     ) IS NOT TRUE
 )
-SELECT patient_id, started_at, name, value::DOUBLE AS value FROM facts JOIN staged_operations USING (operation_id);
+SELECT operation_id, patient_id, started_at, name, value::DOUBLE AS value
+FROM facts JOIN staged_operations USING (operation_id);
+
+CREATE VIEW staged_assessments AS SELECT * EXCLUDE (operation_id) FROM operation_facts;

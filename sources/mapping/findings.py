@@ -43,6 +43,14 @@ OUTLIVED = """
     operations SEMI JOIN stays ON stays.patient_id = operations.patient_id
     AND died = 1 AND stays.admitted_at > at_latest(operations.discharged_at)
 """
+# Operations of one patient with the same start see each other's findings, and either may be the later one.
+UNORDERED = """
+    staged_operations AS one JOIN staged_operations AS other USING (patient_id, started_at)
+    JOIN operation_facts AS fact ON fact.operation_id = one.operation_id AND one.operation_id <> other.operation_id
+    ANTI JOIN operation_facts AS same
+        ON same.operation_id = other.operation_id AND same.name = fact.name
+        AND same.value IS NOT DISTINCT FROM fact.value
+"""
 # Several codes in one cell, or an ICD-9 code that has lost a leading zero.
 MANGLED_CODES = r"""
     SELECT min(code) FROM given_diagnoses JOIN placed ON kind = 'systems' AND name = coalesce(system, '')
@@ -109,6 +117,28 @@ def refuse_misread(db: Connection, file: SourceFile) -> None:
             raise file.error((table, "columns", "patient_id"), reason)
 
 
+def refuse_hindsight(db: Connection, file: SourceFile) -> None:
+    """Rows that would put a later fact into an earlier operation's inputs or labels."""
+    faults = {
+        f"SELECT one.operation_id FROM {UNORDERED}": "starts at the same time as another of its patient, with another "
+        "ASA class or other findings, so periop cannot tell which was known first. Give each its time of day, or make "
+        "them one operation",
+        f"SELECT operation_id FROM {OUTLIVED}": "has `died` for a stay that the patient outlived. `died` is for one "
+        "stay: if yours is for the patient, give `died_at` instead",
+    }
+    for query, fault in faults.items():
+        named = f"SELECT min(own), count(*) FROM operation_ids WHERE id IN ({query})"
+        [(own, count)] = db.execute(named).fetchall()
+        if count:
+            raise PeriopError(f"{file.path.parent}: operation {own} ({count:,} such in all) {fault}.")
+    if not file.mapping.diagnoses.known_on_admission and (count := count_rows(db, STAMPED_ON_ADMISSION)):
+        raise file.error(
+            ("diagnoses",),
+            f"diagnoses that are stamped with their admission: {count:,}. A billing code is not known then, so give it "
+            "the time of discharge. If they come from a problem list, add `known_on_admission: true` under `diagnoses`",
+        )
+
+
 def absent(db: Connection) -> list[str]:
     return [name for name, rows in EVIDENCE.items() if not count_rows(db, f"(SELECT 1 FROM {rows} LIMIT 1)")]
 
@@ -131,11 +161,8 @@ def remarks(db: Connection, file: SourceFile) -> Iterator[str]:
         "Nothing from that day is an input",
         "operations WHERE discharged_at IS NULL": "operations have no discharge, so most of their labels are unknown",
         "(FROM operations QUALIFY count(*) OVER (PARTITION BY patient_id, started_at) > 1)": "operations share their "
-        "start with another of the same patient. Each is a sample, and sees the other's ASA class and findings",
-        OUTLIVED: "operations have `died` for a stay that the patient outlived, and count as deaths in hospital. "
-        "`died` is for one stay: if yours is for the patient, give `died_at` instead",
-        STAMPED_ON_ADMISSION: "diagnoses are stamped with their admission. If they are billing codes, they were not "
-        "known then and the models see the future: give them the time of discharge",
+        "start with another of the same patient. Each is a sample",
+        STAMPED_ON_ADMISSION: "diagnoses are stamped with their admission, and source.yaml says that they were known",
         "given_diagnoses JOIN placed ON kind = 'systems' AND name = coalesce(system, '') WHERE meaning = 'unknown'": (
             "diagnoses are in a system other than ICD-9 or ICD-10, and are left out"
         ),

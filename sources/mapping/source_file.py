@@ -38,6 +38,11 @@ class MedicationsMapping(TableMapping):
     delay_hours: Hours = 4  # as bedside_delay()
 
 
+class DiagnosesMapping(TableMapping):
+    known_on_admission: bool = False
+    """Whether a diagnosis that is stamped with its admission was really known then, as on a problem list."""
+
+
 class EventRoles(Entry):
     """Which codes of a MEDS dataset mean what."""
 
@@ -56,7 +61,7 @@ class SourceMapping(Entry):
     operations: OperationsMapping = OperationsMapping()
     measurements: MeasurementsMapping = MeasurementsMapping()
     medications: MedicationsMapping = MedicationsMapping()
-    diagnoses: TableMapping = TableMapping()
+    diagnoses: DiagnosesMapping = DiagnosesMapping()
     events: EventRoles = EventRoles()
     # From here on, each key is a value in the data, and leads to periop's word for it.
     tests: dict[str, str] = Field(default_factory=dict)

@@ -122,6 +122,7 @@ def convert(own: OwnData) -> tuple[list[Path], dict[str, Any]]:
             write_parquet(db, f"FROM staged_{name}", draft / f"{name}.parquet")
             attach_parquet(db, name, draft / f"{name}.parquet")
         findings.refuse_misread(db, own.file)
+        findings.refuse_hindsight(db, own.file)
         ids = _write_ids(db, own.home.parent)
         notes = [*findings.unplaced(placements), *findings.remarks(db, own.file), *own.opened.notes, *notes]
         notes.append(

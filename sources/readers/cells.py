@@ -12,6 +12,7 @@ from periop.sources.readers.bad_rows import Problem
 from periop.sources.readers.notation import (
     DAY_FIRST,
     ISO,
+    MAY_BE_THOUSANDS,
     MONTH_FIRST,
     YEAR_LAST,
     Notation,
@@ -168,7 +169,7 @@ def _typed_values(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
         case "TIMESTAMP":
             typed = _times(cells, name, notation)
         case "VARCHAR":  # an age or a charted value may be a number
-            typed = with_decimal_points(_text(cells)) if notation.decimal_mark == "," else _text(cells)
+            typed = _text_with_commas(_text(cells)) if notation.decimal_mark == "," else _text(cells)
     if name in table.widths:
         typed = pc.utf8_lpad(typed, table.widths[name], "0")
     if name in table.dates:
@@ -216,6 +217,15 @@ def _numbers(cells: pa.Array, mark: str | None) -> pa.Array:
         return numbers
     _refuse(pc.is_inf(numbers), cells, NOT_A_NUMBER)
     return pc.if_else(finite, numbers, None)
+
+
+def _text_with_commas(text: pa.Array) -> pa.Array:
+    """Among decimal commas, 1.250 may be over a thousand."""
+    doubtful = pc.match_substring_regex(text, MAY_BE_THOUSANDS)
+    pointed = with_decimal_points(text)
+    if pc.and_not(pc.not_equal(pointed, text), doubtful).true_count:
+        _refuse(pc.and_(doubtful, pc.match_substring(text, ".")), text, NOT_A_COMMA)
+    return pointed
 
 
 def _digits(text: pa.Array, mark: str | None) -> pa.Array:

@@ -1,10 +1,11 @@
 -- Grain: one row per operation. A midnight is taken for a date, so what ends then ends with that day.
+-- A death on the day of discharge is in hospital, as its time is often entered after the stay is closed.
 CREATE TABLE encounters AS
 WITH timed AS (
     SELECT
         *,
         at_latest(discharged_at) AS left_at,
-        if(died_at = discharged_at::DATE, left_at, at_latest(died_at)) AS dead_by
+        if(died_at::DATE = discharged_at::DATE, least(left_at, at_latest(died_at)), at_latest(died_at)) AS dead_by
     FROM operations
 )
 SELECT

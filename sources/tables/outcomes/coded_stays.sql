@@ -1,6 +1,7 @@
 -- Diagnoses in the form that billing.sql reads. A code belongs to a stay if it was recorded after the stay's first
 -- operation, before the next admission, and within 30 days of discharge. A later operation of the stay gets none,
--- as they may have come before it. Any other code stands as a visit of its own.
+-- as they may have come before it. Nor does a stay whose codes may be the late ones of the stay before.
+-- Any other code stands as a visit of its own.
 CREATE TABLE coded_visits AS
 WITH first_operations AS (
     SELECT subject_id, admitted_at, min(operated_at) AS operated_at, arg_min(encounter_id, (operated_at, encounter_id)) AS id
@@ -10,15 +11,23 @@ WITH first_operations AS (
     SELECT patient_id AS subject_id, code, icd_version, is_primary, at_latest(recorded_at) AS known_at
     FROM diagnoses
     WHERE patient_id IN (SELECT subject_id FROM courses)
+), in_stays AS (
+    SELECT codes.*, admitted_at, at_latest(discharged_at) AS left_at
+    FROM codes ASOF LEFT JOIN stays ON patient_id = subject_id AND known_at > admitted_at
+), coding AS (
+    SELECT
+        stays.patient_id AS subject_id, stays.admitted_at,
+        lag(count(known_at)) OVER earlier = 0
+            AND min(known_at) <= lag(at_latest(discharged_at)) OVER earlier + INTERVAL 30 DAYS AS may_be_late
+    FROM stays LEFT JOIN in_stays ON subject_id = patient_id AND in_stays.admitted_at = stays.admitted_at
+    GROUP BY stays.patient_id, stays.admitted_at, discharged_at
+    WINDOW earlier AS (PARTITION BY stays.patient_id ORDER BY stays.admitted_at)
 ), placed AS (
     SELECT
-        codes.*, id, stays.admitted_at, at_latest(discharged_at) AS left_at,
-        known_at > operated_at AND known_at <= left_at + INTERVAL 30 DAYS AS is_of_stay,
+        in_stays.*, id,
+        known_at > operated_at AND known_at <= left_at + INTERVAL 30 DAYS AND may_be_late IS NOT TRUE AS is_of_stay,
         known_at <= operated_at AS is_before
-    FROM codes
-    ASOF LEFT JOIN stays ON patient_id = codes.subject_id AND known_at > stays.admitted_at
-    LEFT JOIN first_operations
-        ON first_operations.subject_id = codes.subject_id AND first_operations.admitted_at = stays.admitted_at
+    FROM in_stays LEFT JOIN coding USING (subject_id, admitted_at) LEFT JOIN first_operations USING (subject_id, admitted_at)
 )
 SELECT
     subject_id, code AS icd_code, icd_version, if(is_primary = 1, 1, 2) AS seq_num,

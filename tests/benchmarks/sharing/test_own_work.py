@@ -106,6 +106,22 @@ def test_an_own_feature_is_asked_for_and_can_be_given_as_values(desk):
         model.read(desk / "data", features=[desk / "values.csv"])
 
 
+def test_a_feature_whose_module_has_changed_gives_no_risk(desk, tmp_path):
+    (tmp_path / "mine.yaml").write_text(SPEC.replace("doubled.sql", "'aged.py:old'"))
+    (tmp_path / "mine.sql").write_text((desk / "mine.sql").read_text())
+    (tmp_path / "limits.py").write_text("OLD = 60")
+    query = "SELECT sample_id, declared_age > {OLD} AS is_old FROM samples"
+    (tmp_path / "aged.py").write_text(f"from limits import OLD\n\ndef old(db):\n    return db.sql(f'{query}')")
+    release = periop.build("mine", {"tables": desk / "data"}, tmp_path / "out", cohorts=tmp_path)
+    periop.train(release, "nsqip_lr")
+    periop.export_model(release, "nsqip_lr", tmp_path / "model")
+    model, code = periop.load_model(tmp_path / "model"), [f"{tmp_path}/aged.py:old"]
+    assert model.read(desk / "data", features=code).inputs.features["is_old"].equals(release.all.features["is_old"])
+    (tmp_path / "limits.py").write_text("OLD = 80.0")
+    with pytest.raises(periop.PeriopError, match=r"uses limits.py, which changed"):
+        model.read(desk / "data", features=code)
+
+
 def test_changed_feature_code_is_not_run(desk, tmp_path):
     (tmp_path / "doubled.sql").write_text(FEATURE.replace("2 *", "3 *"))
     with pytest.raises(periop.PeriopError, match=r"not code that mine was built with \(doubled.sql\)"):

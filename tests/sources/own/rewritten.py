@@ -20,7 +20,7 @@ emergency: {Notfall: yes, Geplant: no}
 
 
 def rewrite(vitaldb, folder):
-    """A patient's cases have no order, so each gets a start of its own, 500 days from the next."""
+    """A patient's cases are in one stay if its length is the same. The stays have no order, but a fatal one is last."""
     folder.mkdir()
     (folder / "source.yaml").write_text(MAPPING)
     db = duckdb.connect()
@@ -29,9 +29,8 @@ def rewrite(vitaldb, folder):
         """
         CREATE TABLE cases AS
         SELECT
-            *, if(abs(adm) < 1e9, fmod(-adm, 86400), 0) AS time_of_day,
-            TIMESTAMP '2016-01-01' + to_days(500 * row_number() OVER (PARTITION BY subjectid ORDER BY caseid)::INT)
-                + to_seconds(time_of_day) AS start
+            *, dense_rank() OVER (PARTITION BY subjectid ORDER BY death_inhosp, round((dis - adm) / 86400)) AS stay,
+            TIMESTAMP '2016-01-01' + to_days(500 * stay::INT) + to_seconds(if(abs(adm) < 1e9, -adm, 0)) AS start
         FROM read_csv(?, types = {age: VARCHAR, sex: VARCHAR})
         """,
         [str(next(vitaldb.rglob("clinical_data.csv*")))],

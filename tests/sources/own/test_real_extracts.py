@@ -44,13 +44,41 @@ def test_a_stay_with_no_discharge_did_not_end_in_a_death_that_followed_another(f
     assert made(write(folder, dead, dead | LATER_STAY | {"patient_id": "1"}))["label_mortality"] == [None, 1]
 
 
-def test_rows_that_cannot_all_be_right_are_told_of(folder):
-    same_day = {"patient_id": "2", "started_at": "2020-01-10", "died": "no"}
-    rows = [{"died": "yes"}, {"patient_id": "1", "died": "yes"} | LATER_STAY, same_day, same_day]
-    notes = " ".join(staged(write(folder, *rows)).notes)
+def test_a_death_flag_for_the_patient_is_not_taken_for_each_stay(folder):
+    with pytest.raises(PeriopError, match=r"operation 1 \(1 such in all\) has `died` for a stay that the patient"):
+        staged(write(folder, {"died": "yes"}, {"patient_id": "1", "died": "yes"} | LATER_STAY))
 
-    assert "1 operations have `died` for a stay that the patient outlived" in notes
-    assert "2 operations share their start with another" in notes
+
+@pytest.mark.parametrize("second", ["5", ""])
+def test_operations_of_one_day_do_not_see_each_others_findings(folder, second):
+    first = {"patient_id": "1", "started_at": "2020-01-10", "asa": "2"}
+    assert "2 operations share their start with another" in " ".join(staged(write(folder, first, first)).notes)
+    with pytest.raises(PeriopError, match="cannot tell which was known first"):
+        staged(write(folder, first, first | {"asa": second}))
+
+
+def test_a_death_timed_just_after_the_discharge_is_in_hospital(folder):
+    rows = [{"died_at": "2020-01-15 10:30"}, {"died_at": "2020-01-16 00:30"}]
+    assert made(write(folder, *rows))["label_mortality"] == [1, 0]
+
+
+def test_codes_that_may_be_the_late_ones_of_an_earlier_stay_give_no_label(folder):
+    again = {"admitted_at": "2020-01-18 08:00", "started_at": "2020-01-19 08:00", "discharged_at": "2020-01-22 10:00"}
+    again["ended_at"] = "2020-01-19 09:00"
+    codes = """
+        patient_id,code,system,recorded_at
+        1,A41.9,ICD-10,2020-01-23
+        2,I10,ICD-10,2020-01-16
+        2,A41.9,ICD-10,2020-01-23
+    """
+    rows = [{}, {}, again | {"patient_id": "1"}, again | {"patient_id": "2"}]
+    assert made(write(folder, *rows, diagnoses=codes))["label_sepsis"] == [None, 0, None, 1]
+
+
+def test_a_point_among_decimal_commas_may_part_thousands(folder):
+    results = "patient_id;name;value;unit;time\n1;crp;1,5;mg/L;2020-01-08\n1;platelets;1.250;K/uL;2020-01-09"
+    with pytest.raises(PeriopError, match=r"'1.250' has a point"):
+        staged(write(folder, {}, measurements=results))
 
 
 @pytest.mark.parametrize(

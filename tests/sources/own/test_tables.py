@@ -79,6 +79,9 @@ def test_drugs_and_codes_count_once_they_are_recorded(folder):
         3,250.00,ICD9CM,2020-01-09 15:00  # stamped with the admission
     """
     write(folder, {}, {}, {}, medications=doses, diagnoses=codes, mapping="drugs: {Beloc: metoprolol}")
+    with pytest.raises(PeriopError, match="stamped with their admission: 2"):
+        staged(folder)
+    (folder / "source.yaml").write_text("drugs: {Beloc: metoprolol}\ndiagnoses: {known_on_admission: true}")
     found = made(folder, features=True)
 
     assert (found["on_beta_blocker"], found["has_diabetes"]) == ([1, 0, 0], [1, 0, 1])
@@ -223,7 +226,11 @@ def test_vitaldb_as_plain_tables_has_the_same_labels(request, folder, data, diff
 
     assert len(ours) == len(theirs) > 600
     labels = [name for name in load_specs()["dpwm_vitaldb"].labels if f"label_{name}" in theirs.columns]
-    unlike = {name: ours[f"label_{name}"].ne_missing(theirs[f"label_{name}"]).sum() for name in labels}
+    alone = theirs["subject_id"].is_unique()  # in tables, a patient's operations share their creatinines
+    unlike = {
+        name: (ours[f"label_{name}"].ne_missing(theirs[f"label_{name}"]) & (alone | (name != "aki"))).sum()
+        for name in labels
+    }
     assert {name: count for name, count in unlike.items() if count} == differences
 
 

@@ -39,7 +39,7 @@ def add_own_features(
     `code` names the files instead, for a spec that came from a release and so has only their names.
     Returns the hash of each other file of the user's that the code used.
     """
-    taken, reads = _taken_names(spec), {}
+    taken, reads = _taken_names(spec), dict[str, str]()
     for target in feature_code(spec) if code is None else code:
         with _running(target, staged) as loaded_code, unblinded(db, staged) as room:
             replace(loaded_code, reads_events=True).build(room)

@@ -13,6 +13,8 @@ from periop.benchmarks.speed.measure import GIB, PERIOP, ResourceUsage, bytes_un
 from periop.sources.readers.dump import find_dump, parts
 from periop.warehouse import threads
 
+ONCE_A_STAY = ("vr_general", "vr_pred", "dpwm_mimic", "pop_mimic")  # as the peers' task, which predicts once
+
 
 def main(
     dump: Annotated[Path, typer.Argument(exists=True, help="A folder with hosp/ and icu/.")],
@@ -22,7 +24,7 @@ def main(
     aces_task: Annotated[Path | None, typer.Option(exists=True, help="An ACES task over meds_etl's codes.")] = None,
     rounds: Annotated[int, typer.Option(min=1, help="A machine's speed drifts, so the two sides take turns.")] = 3,
 ) -> None:
-    """Time the four MIMIC-IV cohorts, with features and every check. Everything is written under TMPDIR."""
+    """Time the MIMIC-IV cohorts that predict once, with features and every check. It writes under TMPDIR."""
     if len({bool(meds_etl), bool(aces), bool(aces_task)}) > 1:
         raise typer.BadParameter("Give all of --meds-etl, --aces and --aces-task, or none.")
     print(f"{os.cpu_count()} cores, {threads()} threads. Disk is the peak, with staged tables and outputs.")
@@ -53,7 +55,7 @@ def _time_ratio(usages: list[ResourceUsage], references: list[ResourceUsage], fo
 
 
 def _build(name: str, dump: Path, scratch: Path) -> ResourceUsage:
-    return _shown(name, measure([PERIOP, "build", "--mimic", dump.absolute()], scratch))
+    return _shown(name, measure([PERIOP, "build", *ONCE_A_STAY, "--mimic", dump.absolute()], scratch))
 
 
 def _peers(dump: Path, meds_etl: Path, aces: Path, task: Path, scratch: Path) -> ResourceUsage:

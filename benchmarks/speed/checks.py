@@ -1,4 +1,4 @@
-"""The leakage checks' share of a cold build of the MIMIC-IV cohorts. Takes the folder of a dump."""
+"""The leakage checks' share of a cold build of four MIMIC-IV cohorts. Takes the folder of a dump."""
 
 import os
 import sys
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from periop.benchmarks.speed.build import ONCE_A_STAY
 from periop.cohorts.spec import load_specs
 from periop.releases import draft
 from periop.releases.build import build_release
@@ -34,9 +35,8 @@ def main(dump: Path) -> None:
     }
     with tempfile.TemporaryDirectory() as out, patch.multiple(draft, **checks):
         staged = timed(stage)("mimic", dump, Path(out) / "staged")
-        for spec in load_specs().values():
-            if spec.source == "mimic":
-                timed(build_release)(spec, staged, Path(out))
+        for cohort in ONCE_A_STAY:
+            timed(build_release)(load_specs()[cohort], staged, Path(out))
     total = nanoseconds["stage"] + nanoseconds.pop("build_release")
     print(f"whole build: {total / 1e9:.1f} CPU seconds")
     for name, spent in nanoseconds.items():

@@ -88,8 +88,8 @@ def test_the_list_is_bounded(dump, tmp_path, monkeypatch):
 
 def test_the_launchpad_has_the_option(dump, tmp_path):
     context = dg.build_init_resource_context({"set_aside_bad_rows": True})
-    run = as_resource(Run(mimic=dump, out=tmp_path))(context)
-    assert run.stage("mimic").set_aside == {"labevents": len(BAD), "patients": 1}
+    with as_resource(Run(mimic=dump, out=tmp_path))(context) as run:
+        assert run.stage("mimic").set_aside == {"labevents": len(BAD), "patients": 1}
 
 
 def test_the_count_is_on_the_card_and_in_the_version(hospital, tmp_path):

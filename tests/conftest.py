@@ -74,9 +74,12 @@ def out(shared, hospital):
     from periop.releases.build import build_release
     from periop.sources.staging import stage
 
-    folder = shared / "out"
+    folder, built = shared / "out", shared / "out.built"
     with lock(folder):
+        if built.exists():  # even an unchanged build writes, while another worker may be copying the folder
+            return folder
         for spec in (spec for spec in load_specs().values() if (hospital / spec.source).is_dir()):
             staged = stage(spec.source, hospital / spec.source, folder / "staged", recordings=spec.needs_recordings)
             build_release(spec, staged, folder)
+        built.touch()
     return folder
